@@ -1,0 +1,33 @@
+// Times Riffle beside its peers, and prints each ratio with its target.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <vector>
+
+namespace riffle::bench {
+
+// Runs once and returns the seconds that one call took.
+using Timer = std::function<double()>;
+
+struct Contender {
+  std::string name;
+  Timer time;
+};
+
+// One row of the report. Its timers own the data, which is freed when the row is done.
+struct Race {
+  Timer riffle;
+  std::vector<Contender> peers;  // The ratio is to the fastest.
+  Timer copy = {};               // A plain copy of the input, for scale. Optional.
+  std::function<bool()> check;   // Whether Riffle's output is right; called after the timers.
+};
+
+// Adds a row, whose data `prepare` makes only if the row is run. `target` is the least ratio of the
+// peer's time to Riffle's that meets the goal.
+void add_race(const std::string& name, double target, std::function<Race()> prepare);
+
+// Runs the rows that Google Benchmark's flags select. Returns 1 if any output was wrong.
+int run_races(int argc, char** argv);
+
+}  // namespace riffle::bench

@@ -1,0 +1,33 @@
+// The layered YAML config, read and checked.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "core/config/rule.h"
+
+namespace riffle::detail {
+
+struct Config {
+  std::string device = "auto";
+  std::vector<std::string> backends;
+  std::vector<std::filesystem::path> plugin_paths;  // Absolute; a later layer's come first.
+  // By backend: files whose presence shows that its hardware is installed.
+  std::map<std::string, std::vector<std::filesystem::path>> device_files;
+  // By backend: the default block sizes that the config overrides, as x, y, z.
+  std::map<std::string, std::array<std::optional<Located<std::int64_t>>, 3>> block_sizes;
+  bool debug = false;
+  std::int64_t cache_max_bytes = 0;
+  std::vector<Rule> rules;  // Earliest first.
+};
+
+// Reads the built-in files, the user's file, `file` (or RIFFLE_CONFIG if that is empty), and then
+// RIFFLE_DEVICE and RIFFLE_DEBUG. Throws ErrorCode::bad_config, naming the file and line.
+Config load_config(const std::filesystem::path& file);
+
+}  // namespace riffle::detail

@@ -1,0 +1,68 @@
+// What a call would do, found without running it.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "riffle/device.h"
+#include "riffle/op.h"
+#include "riffle/options.h"
+
+namespace riffle {
+
+enum class Primitive { partition, partition_copy, select, select_indices, count };
+
+/// The names that the config and the command line use, in the enums' order.
+inline constexpr std::array<std::string_view, 5> kPrimitiveNames{
+    "partition", "partition_copy", "select", "select_indices", "count"};
+inline constexpr std::array<std::string_view, 3> kOrderNames{"stable", "unordered", "reversed"};
+
+/// A table's shape without its data.
+struct Shape {
+  std::vector<Type> columns;
+  std::int64_t rows = 0;
+};
+
+RIFFLE_API Shape shape_of(Columns columns);
+
+struct Explanation {
+  struct Setting {
+    std::string knob;
+    std::string value;
+    std::string origin;  ///< The rule's "file:line", or "the call", or "the plugin".
+  };
+  struct Launch {
+    std::string kernel;
+    std::string detail;  ///< The policy as it really runs, once fitted to the work and the device.
+    std::int64_t grid = 0;
+    std::int64_t block = 0;
+    std::int64_t shared_bytes = 0;
+    std::int64_t blocks_per_multiprocessor = 0;
+    double occupancy = 0;  ///< The share of a multiprocessor's threads that can be resident.
+  };
+  struct Kernel {
+    std::string name;
+    std::string source;
+    std::string log;
+    std::string assembly;  ///< PTX on CUDA; empty where the compiler gives none.
+    std::string code;      ///< The binary that the device loads.
+  };
+
+  std::string rule;  ///< "file:line" of the last rule that matched; empty if none did.
+  std::vector<Setting> policy;
+  std::vector<Launch> launches;
+  std::vector<Kernel> kernels;  ///< What was compiled at run time, or taken from the cache.
+  std::size_t scratch_bytes = 0;
+};
+
+/// Chooses the rule and compiles the kernels for a call, so it also warms the cache.
+RIFFLE_API Explanation explain(const Device& device, Primitive primitive, const Shape& input,
+                               const Op& op, const Options& options = {});
+
+/// The least that Options::scratch must hold for this call.
+RIFFLE_API std::size_t scratch_bytes(const Device& device, Primitive primitive, const Shape& input,
+                                     const Op& op, const Options& options = {});
+
+}  // namespace riffle

@@ -1,0 +1,13 @@
+// The whole public C++ API.
+#pragma once
+
+#include "riffle/buffer.h"
+#include "riffle/device.h"
+#include "riffle/error.h"
+#include "riffle/explain.h"
+#include "riffle/op.h"
+#include "riffle/options.h"
+#include "riffle/partition.h"
+#include "riffle/runtime.h"
+#include "riffle/stream.h"
+#include "riffle/type.h"
