@@ -30,4 +30,8 @@ struct Config {
 // RIFFLE_DEVICE and RIFFLE_DEBUG. Throws ErrorCode::bad_config, naming the file and line.
 Config load_config(const std::filesystem::path& file);
 
+// The same, with the built-in files of `builtin_folder` in place of those in riffle/configs beside
+// the library.
+Config load_config(const std::filesystem::path& file, const std::filesystem::path& builtin_folder);
+
 }  // namespace riffle::detail

@@ -12,16 +12,6 @@
 
 namespace riffle::detail {
 
-// What rules can match on.
-struct Work {
-  Primitive primitive = Primitive::partition;
-  Order order = Order::stable;
-  std::int64_t item_bytes = 0;  // The widest column that is read or moved.
-  std::int64_t row_bytes = 0;   // All of those columns together.
-  std::int64_t columns = 0;     // How many those are.
-  std::int64_t items = 0;
-};
-
 struct Policy {
   std::vector<std::int64_t> values;  // One for each of the plugin's knobs.
   std::vector<Explanation::Setting> settings;
@@ -40,6 +30,25 @@ class Tuning {
 
   // Throws ErrorCode::invalid_argument for an override that the plugin's knobs do not allow.
   Policy choose(const Work& work, const std::map<std::string, std::string>& overrides) const;
+
+ private:
+  struct Choice {
+    std::size_t knob;
+    std::int64_t value;
+  };
+  struct CheckedRule {
+    std::string origin;
+    Match match;
+    std::vector<Choice> choices;
+  };
+
+  Choice check(const Rule::Use& use) const;
+  CheckedRule check(const Rule& rule) const;
+  void set(Policy& policy, Choice choice, const std::string& origin) const;
+
+  std::string backend_;
+  std::vector<const riffle_knob*> knobs_;  // The plugin's own, so it must stay loaded.
+  std::vector<CheckedRule> rules_;
 };
 
 }  // namespace riffle::detail

@@ -1,0 +1,216 @@
+#include "core/config/config.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <set>
+#include <system_error>
+#include <utility>
+
+#include "core/config/environment.h"
+#include "core/config/field.h"
+
+namespace riffle::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::int64_t kVersion = 1;
+
+void check_version(const Field& root) {
+  const auto field = root.find("version");
+  if (!field)
+    refuse(root.origin(), fmt::format("no version; add the line \"version: {}\"", kVersion));
+  if (const std::int64_t version = field->integer(1); version > kVersion) {
+    refuse(field->origin(),
+           fmt::format("version is {}, and this Riffle reads up to version {}; upgrade Riffle",
+                       version, kVersion));
+  }
+}
+
+std::vector<fs::path> read_paths(const Field& list, const fs::path& folder) {
+  std::vector<fs::path> paths;
+  for (const Field& item : list.items()) {
+    const std::string path = item.text().value;
+    if (path.empty() || path.starts_with('~')) {
+      refuse(item.origin(),
+             fmt::format("{} holds {}; give a full path, or one relative to this file", item.key(),
+                         in_quotes(path)));
+    }
+    paths.push_back(folder / path);
+  }
+  return paths;
+}
+
+// Lays files over each other.
+class Loader {
+ public:
+  void read(const fs::path& file, std::string name, int layer) {
+    const Document document(file, std::move(name));
+    const Field root(document);
+    if (root.empty()) return;
+    check_version(root);  // First, since a newer file may well have unknown keys.
+    root.allow_only({"version", "device", "backends", "plugin_paths", "plugins", "schedule",
+                     "debug", "cache", "tuning"});
+
+    const fs::path folder = fs::absolute(file).parent_path();
+    if (const auto field = root.find("device")) read_device(*field);
+    if (const auto field = root.find("backends")) read_backends(*field);
+    if (const auto field = root.find("plugin_paths")) {
+      const std::vector<fs::path> paths = read_paths(*field, folder);
+      config_.plugin_paths.insert(config_.plugin_paths.begin(), paths.begin(), paths.end());
+    }
+    if (const auto field = root.find("plugins")) read_plugins(*field, folder);
+    if (const auto field = root.find("schedule")) read_schedule(*field);
+    if (const auto field = root.find("debug")) config_.debug = parse_flag(field->text(), "debug");
+    if (const auto field = root.find("cache")) read_cache(*field);
+    if (const auto field = root.find("tuning")) read_tuning(*field, layer);
+  }
+
+  // Backends' names are checked last, since any layer may declare one.
+  Config finish() && {
+    for (const Text& name : mentioned_) {
+      if (declared_.contains(name.value)) continue;
+      const std::vector<std::string_view> known(declared_.begin(), declared_.end());
+      refuse(name.origin, fmt::format("unknown backend {}; {}. Declare a new one under backends or "
+                                      "plugins",
+                                      in_quotes(name.value), suggest(name.value, known)));
+    }
+    return std::move(config_);
+  }
+
+ private:
+  // The name becomes part of a plugin's file name, so it must not be able to spell a path.
+  std::string declare(std::string_view written, const Field& field) {
+    std::string name = lower_case(written);
+    if (name.empty() || name == "auto" ||
+        name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
+      refuse(field.origin(), fmt::format("{} cannot name a backend; use letters, digits and _, in "
+                                         "any word but auto",
+                                         in_quotes(written)));
+    }
+    declared_.insert(name);
+    return name;
+  }
+
+  void read_device(const Field& field) {
+    config_.device = lower_case(field.text().value);
+    if (config_.device == "auto") return;
+    mentioned_.push_back({config_.device.substr(0, config_.device.find(':')), field.origin()});
+  }
+
+  void read_backends(const Field& list) {
+    config_.backends.clear();
+    std::set<std::string> seen;
+    for (const Field& item : list.some_items()) {
+      const std::string name = declare(item.text().value, item);
+      if (!seen.insert(name).second) {
+        refuse(item.origin(), fmt::format("backends lists {} twice; keep one", in_quotes(name)));
+      }
+      config_.backends.push_back(name);
+    }
+  }
+
+  void read_plugins(const Field& plugins, const fs::path& folder) {
+    for (const Field& plugin : plugins.entries()) {
+      const std::string name = declare(plugin.key(), plugin);
+      plugin.allow_only({"device_files"});
+      if (const auto files = plugin.find("device_files")) {
+        config_.device_files[name] = read_paths(*files, folder);
+      }
+    }
+  }
+
+  void read_schedule(const Field& schedule) {
+    for (const Field& backend : schedule.entries()) {
+      const std::string name(backend.key());
+      mentioned_.push_back({name, backend.origin()});
+      backend.allow_only({"block_size"});
+      const auto block_size = backend.find("block_size");
+      if (!block_size) continue;
+      block_size->allow_only({"x", "y", "z"});
+      for (const Field& axis : block_size->entries()) {
+        config_.block_sizes[name].at(axis.key()[0] - 'x') = {axis.integer(1), axis.origin()};
+      }
+    }
+  }
+
+  void read_cache(const Field& cache) {
+    cache.allow_only({"max_bytes"});
+    if (const auto field = cache.find("max_bytes")) config_.cache_max_bytes = field->integer(0);
+  }
+
+  void read_tuning(const Field& list, int layer) {
+    for (const Field& item : list.items()) {
+      const Match& match = config_.rules.emplace_back(read_rule(item, layer)).match;
+      mentioned_.insert(mentioned_.end(), match.backends.begin(), match.backends.end());
+    }
+  }
+
+  Config config_;
+  std::set<std::string> declared_;
+  std::vector<Text> mentioned_;
+};
+
+// defaults.yaml, then the tables by name.
+std::vector<fs::path> builtin_files(const fs::path& folder) {
+  std::vector<fs::path> files{folder / "defaults.yaml"};
+  std::error_code error;
+  for (fs::directory_iterator entry(folder, error); entry != end(entry); entry.increment(error)) {
+    const fs::path& file = entry->path();
+    const bool hidden = file.filename().string().starts_with('.');
+    if (file.extension() == ".yaml" && !hidden && file != files.front()) files.push_back(file);
+  }
+  if (error) {
+    refuse(folder.string(),
+           fmt::format("cannot read the built-in config: {}. Copy Riffle's configs "
+                       "folder here, or install Riffle again",
+                       error.message()));
+  }
+  std::sort(files.begin() + 1, files.end());
+  return files;
+}
+
+// The user's own file if there is one, then the one that was asked for.
+std::vector<fs::path> layered_files(const fs::path& file) {
+  std::vector<fs::path> files;
+  const fs::path folder = user_folder("XDG_CONFIG_HOME", ".config");
+  if (std::error_code unreachable;
+      !folder.empty() && fs::exists(folder / "config.yaml", unreachable)) {
+    files.push_back(folder / "config.yaml");
+  }
+  const fs::path asked = file.empty() ? fs::path(environment("RIFFLE_CONFIG")) : file;
+  if (!asked.empty()) files.push_back(asked);
+  return files;
+}
+
+}  // namespace
+
+Config load_config(const fs::path& file) {
+  return load_config(file, boost::dll::this_line_location().parent_path() / "riffle" / "configs");
+}
+
+Config load_config(const fs::path& file, const fs::path& builtin_folder) {
+  Loader loader;
+  int layer = 0;
+  for (const fs::path& path : builtin_files(builtin_folder)) {
+    loader.read(path, "configs/" + path.filename().string(), layer);
+  }
+  for (const fs::path& path : layered_files(file)) loader.read(path, path.string(), ++layer);
+  Config config = std::move(loader).finish();
+
+  // An architecture's table refines the generic ones, whatever their files are called.
+  std::ranges::stable_partition(
+      config.rules, [](const Rule& rule) { return rule.layer == 0 && rule.match.archs.empty(); });
+
+  if (const std::string device = environment("RIFFLE_DEVICE"); !device.empty()) {
+    config.device = lower_case(device);
+  }
+  if (const std::string debug = environment("RIFFLE_DEBUG"); !debug.empty()) {
+    config.debug = parse_flag({debug, "RIFFLE_DEBUG"}, "debug");
+  }
+  return config;
+}
+
+}  // namespace riffle::detail

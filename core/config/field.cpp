@@ -1,0 +1,83 @@
+#include "core/config/field.h"
+
+#include <fmt/format.h>
+
+#include <array>
+
+namespace riffle::detail {
+namespace {
+
+std::string describe(Node::Kind kind) {
+  static constexpr std::array kNames{"empty", "a single value", "a list",
+                                     "a map of keys to values"};
+  return kNames.at(static_cast<std::size_t>(kind));
+}
+
+}  // namespace
+
+Field::Field(const Document& document)
+    : document_(&document),
+      node_(document.root().node),
+      key_("the file"),
+      line_(document.root().line) {}
+
+Text Field::text() const {
+  if (node_->kind != Node::Kind::scalar) refuse_kind(Node::Kind::scalar);
+  return {node_->text, origin()};
+}
+
+std::int64_t Field::integer(std::int64_t min, std::int64_t max) const {
+  return parse_integer(text(), key_, min, max);
+}
+
+std::vector<Field> Field::items() const {
+  return node_->kind == Node::Kind::scalar ? std::vector{*this} : children(Node::Kind::list);
+}
+
+std::vector<Field> Field::some_items() const {
+  std::vector<Field> all = items();
+  if (all.empty()) refuse(origin(), fmt::format("{} is empty; give a value, or remove it", key_));
+  return all;
+}
+
+std::vector<Field> Field::entries() const { return children(Node::Kind::map); }
+
+void Field::allow_only(const std::vector<std::string_view>& keys) const {
+  for (const Field& entry : entries()) {
+    parse_word({std::string(entry.key_), entry.origin()}, "key", keys);
+  }
+}
+
+std::optional<Field> Field::find(std::string_view key) const {
+  for (const Field& entry : entries()) {
+    if (entry.key_ == key) return entry;
+  }
+  return std::nullopt;
+}
+
+Field Field::require(std::string_view key) const {
+  if (const auto entry = find(key)) return *entry;
+  refuse(origin(), fmt::format("{} needs the key {}", key_, in_quotes(key)));
+}
+
+std::vector<Field> Field::children(Node::Kind kind) const {
+  if (!empty() && node_->kind != kind) refuse_kind(kind);
+  std::vector<Field> fields;
+  fields.reserve(node_->children.size());
+  for (const Node::Child& child : node_->children) {
+    Field& field = fields.emplace_back(*this);
+    field.node_ = child.node;
+    field.line_ = child.line;
+    if (kind == Node::Kind::map) field.key_ = child.key;
+  }
+  return fields;
+}
+
+void Field::refuse_kind(Node::Kind expected) const {
+  const bool scalar = node_->kind == Node::Kind::scalar;
+  refuse(origin(),
+         fmt::format("{} is {}, and must be {}", key_,
+                     scalar ? in_quotes(node_->text) : describe(node_->kind), describe(expected)));
+}
+
+}  // namespace riffle::detail
