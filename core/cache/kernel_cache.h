@@ -1,20 +1,22 @@
 // Compiled kernels, kept in memory and on disk.
 #pragma once
 
+#include <condition_variable>
 #include <cstdint>
 #include <filesystem>
 #include <functional>
+#include <list>
+#include <map>
 #include <memory>
+#include <mutex>
+#include <set>
 #include <string>
 #include <string_view>
 
-namespace riffle::detail {
+#include "core/cache/disk_store.h"
+#include "core/cache/entry.h"
 
-struct Artifacts {
-  std::string code;
-  std::string log;
-  std::string assembly;
-};
+namespace riffle::detail {
 
 // RIFFLE_CACHE_DIR, else the XDG cache folder; empty if there is neither.
 std::filesystem::path default_cache_folder();
@@ -22,6 +24,9 @@ std::filesystem::path default_cache_folder();
 // Safe for many threads, and for many processes that share the folder.
 class KernelCache {
  public:
+  // Memory holds the most recently used entries, up to this size, and always the last one.
+  static constexpr std::size_t kMemoryBytes = std::size_t{64} << 20;
+
   // With an empty `folder` or a `max_bytes` of 0, nothing goes to disk.
   KernelCache(std::filesystem::path folder, std::int64_t max_bytes);
 
@@ -29,6 +34,23 @@ class KernelCache {
   // remembered. No trouble with the disk is an error.
   std::shared_ptr<const Artifacts> get(std::string_view source, std::string_view toolchain,
                                        const std::function<Artifacts()>& compile);
+
+ private:
+  struct Held {
+    Digest key;
+    std::shared_ptr<const Artifacts> artifacts;
+  };
+
+  Artifacts load_or_compile(const Digest& key, const std::function<Artifacts()>& compile) const;
+  void hold(const Held& held);
+
+  DiskStore disk_;
+  std::mutex mutex_;  // Guards all that follows.
+  std::set<Digest> underway_;
+  std::condition_variable finished_;
+  std::list<Held> held_;  // The most recently used first.
+  std::map<Digest, std::list<Held>::iterator> index_;
+  std::size_t held_bytes_ = 0;
 };
 
 }  // namespace riffle::detail

@@ -1,0 +1,197 @@
+#include "core/cache/disk_store.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <fmt/format.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdio>
+#include <ctime>
+#include <memory>
+#include <random>
+#include <system_error>
+#include <tuple>
+#include <utility>
+#include <vector>
+
+namespace riffle::detail {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An entry is KEY.riffle-kernel, and until it is whole KEY.riffle-kernel.partial-NUMBER.
+constexpr std::size_t kKeyDigits = 32;
+constexpr std::string_view kEntrySuffix = ".riffle-kernel";
+constexpr std::string_view kPartialSuffix = ".riffle-kernel.partial-";
+constexpr std::time_t kAbandonedAfterSeconds = 3600;
+
+// The code, the log and the assembly follow it.
+struct Header {
+  Digest checksum;
+  std::array<std::uint64_t, 3> sizes;
+};
+
+struct Closer {
+  void operator()(DIR* folder) const { closedir(folder); }
+  void operator()(std::FILE* file) const { std::fclose(file); }
+};
+// Files are reached through the open folder, which cannot be swapped once it has been checked.
+using Folder = std::unique_ptr<DIR, Closer>;
+using File = std::unique_ptr<std::FILE, Closer>;
+
+std::string stem_of(const Digest& key) { return fmt::format("{:016x}{:016x}", key[0], key[1]); }
+
+std::string entry_name(const Digest& key) { return stem_of(key).append(kEntrySuffix); }
+
+// It covers the key and the format, so a sound file under another's name fails it too.
+Digest checksum_of(const Digest& key, const Artifacts& artifacts) {
+  return digest_of({"format 1", stem_of(key), artifacts.code, artifacts.log, artifacts.assembly});
+}
+
+// Entries are code that this process will run, so no other user but root may have a say in them.
+bool trusted(const struct stat& status) {
+  return (status.st_uid == geteuid() || status.st_uid == 0) &&
+         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
+}
+
+Folder open_trusted(const fs::path& path) {
+  Folder folder(opendir(path.c_str()));
+  struct stat status{};
+  if (!folder || fstat(dirfd(folder.get()), &status) != 0 || !trusted(status)) return nullptr;
+  return folder;
+}
+
+// Not fs::create_directories, which would leave them open to others for a moment.
+void create_private(const fs::path& folder) {
+  fs::path path;
+  for (const fs::path& part : folder) mkdir((path /= part).c_str(), S_IRWXU);
+}
+
+File open_file(const Folder& folder, const std::string& name, int flags, const char* mode) {
+  // O_NONBLOCK, so that a pipe in an entry's place cannot stall the call.
+  const int descriptor = openat(dirfd(folder.get()), name.c_str(),
+                                flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
+  if (descriptor < 0) return nullptr;
+  File file(fdopen(descriptor, mode));
+  if (!file) close(descriptor);
+  return file;
+}
+
+std::optional<Artifacts> read_entry(std::FILE* file, std::uint64_t file_bytes, const Digest& key) {
+  Header header{};
+  if (file_bytes < sizeof header || std::fread(&header, sizeof header, 1, file) != 1) return {};
+  Artifacts artifacts;
+  const std::array parts{&artifacts.code, &artifacts.log, &artifacts.assembly};
+  std::uint64_t left = file_bytes - sizeof header;
+  for (std::size_t i = 0; i < parts.size(); ++i) {
+    const std::uint64_t size = header.sizes[i];
+    if (size > left) return {};
+    left -= size;
+    parts[i]->resize(size);
+    if (std::fread(parts[i]->data(), 1, size, file) != size) return {};
+  }
+  if (left != 0 || header.checksum != checksum_of(key, artifacts)) return {};
+  return artifacts;
+}
+
+// No fsync: what a power cut leaves fails the checksum.
+bool write_entry(File file, const Digest& key, const Artifacts& artifacts) {
+  const auto& [code, log, assembly] = artifacts;
+  const Header header{checksum_of(key, artifacts), {code.size(), log.size(), assembly.size()}};
+  bool whole = std::fwrite(&header, sizeof header, 1, file.get()) == 1;
+  for (const std::string* part : {&code, &log, &assembly}) {
+    whole = whole && std::fwrite(part->data(), 1, part->size(), file.get()) == part->size();
+  }
+  return std::fclose(file.release()) == 0 && whole;
+}
+
+// What follows the key in a file's name; empty if the name does not start with a key.
+std::string_view suffix_of(std::string_view name) {
+  return name.find_first_not_of("0123456789abcdef") == kKeyDigits ? name.substr(kKeyDigits) : "";
+}
+
+struct Listing {
+  timespec used;
+  std::string name;
+  std::uint64_t bytes;
+};
+
+// Removes abandoned partial files on the way. The folder may hold anything else of the user's.
+std::vector<Listing> list_entries(const Folder& folder) {
+  const int descriptor = dirfd(folder.get());
+  std::vector<Listing> entries;
+  while (const dirent* file = readdir(folder.get())) {
+    const std::string_view suffix = suffix_of(file->d_name);
+    struct stat status{};
+    if (suffix.empty() || fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
+        !S_ISREG(status.st_mode)) {
+      continue;
+    }
+    if (suffix == kEntrySuffix) {
+      entries.push_back({status.st_mtim, file->d_name, static_cast<std::uint64_t>(status.st_size)});
+    } else if (suffix.starts_with(kPartialSuffix) &&
+               status.st_mtime < std::time(nullptr) - kAbandonedAfterSeconds) {
+      unlinkat(descriptor, file->d_name, 0);
+    }
+  }
+  return entries;
+}
+
+// `newest` is named because file times are coarse, and another machine's clock may be ahead.
+void evict(const Folder& folder, std::uint64_t max_bytes, const std::string& newest) {
+  std::vector<Listing> entries = list_entries(folder);
+  std::ranges::sort(entries, std::greater(), [&](const Listing& entry) {
+    return std::tuple(entry.name == newest, entry.used.tv_sec, entry.used.tv_nsec);
+  });
+  std::uint64_t bytes = 0;
+  for (const Listing& entry : entries) {
+    bytes += entry.bytes;
+    if (bytes > max_bytes) unlinkat(dirfd(folder.get()), entry.name.c_str(), 0);
+  }
+}
+
+}  // namespace
+
+DiskStore::DiskStore(fs::path folder, std::int64_t max_bytes)
+    : folder_(std::move(folder)), max_bytes_(std::max<std::int64_t>(max_bytes, 0)) {
+  // The application may change its working directory later.
+  std::error_code error;
+  if (!folder_.empty()) folder_ = fs::absolute(folder_, error);
+  if (folder_.empty()) max_bytes_ = 0;
+}
+
+std::optional<Artifacts> DiskStore::load(const Digest& key) const {
+  const Folder folder = max_bytes_ > 0 ? open_trusted(folder_) : nullptr;
+  const File file = folder ? open_file(folder, entry_name(key), O_RDONLY, "rb") : nullptr;
+  struct stat status{};
+  if (!file || fstat(fileno(file.get()), &status) != 0 || !S_ISREG(status.st_mode) ||
+      !trusted(status) || std::cmp_greater(status.st_size, max_bytes_)) {
+    return {};
+  }
+  std::optional<Artifacts> artifacts = read_entry(file.get(), status.st_size, key);
+  // The time of modification marks the last use: many mounts do not keep the time of access.
+  if (artifacts) futimens(fileno(file.get()), nullptr);
+  return artifacts;
+}
+
+void DiskStore::save(const Digest& key, const Artifacts& artifacts) const {
+  if (sizeof(Header) + artifacts.bytes() > max_bytes_) return;
+  create_private(folder_);
+  const Folder folder = open_trusted(folder_);
+  if (!folder) return;
+
+  const int descriptor = dirfd(folder.get());
+  const std::string name = entry_name(key);
+  const std::string partial =
+      fmt::format("{}{}{}", stem_of(key), kPartialSuffix, std::random_device()());
+  File file = open_file(folder, partial, O_WRONLY | O_CREAT | O_EXCL, "wb");
+  if (file && (!write_entry(std::move(file), key, artifacts) ||
+               renameat(descriptor, partial.c_str(), descriptor, name.c_str()) != 0)) {
+    unlinkat(descriptor, partial.c_str(), 0);
+  }
+  evict(folder, max_bytes_, name);
+}
+
+}  // namespace riffle::detail

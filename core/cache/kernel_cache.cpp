@@ -1,0 +1,73 @@
+#include "core/cache/kernel_cache.h"
+
+#include <utility>
+
+#include "core/config/environment.h"
+
+namespace riffle::detail {
+namespace {
+
+// Bookkeeping counts too, so that tiny entries cannot pile up.
+std::size_t footprint(const Artifacts& artifacts) { return artifacts.bytes() + 256; }
+
+}  // namespace
+
+std::filesystem::path default_cache_folder() {
+  const std::filesystem::path folder = environment("RIFFLE_CACHE_DIR");
+  return folder.empty() ? user_folder("XDG_CACHE_HOME", ".cache") : folder;
+}
+
+KernelCache::KernelCache(std::filesystem::path folder, std::int64_t max_bytes)
+    : disk_(std::move(folder), max_bytes) {}
+
+std::shared_ptr<const Artifacts> KernelCache::get(std::string_view source,
+                                                  std::string_view toolchain,
+                                                  const std::function<Artifacts()>& compile) {
+  const Digest key = digest_of({source, toolchain});
+  std::unique_lock lock(mutex_);
+  // If the thread ahead fails, the next one compiles, so each caller gets an error of its own.
+  finished_.wait(lock, [&] { return !underway_.contains(key); });
+  if (const auto found = index_.find(key); found != index_.end()) {
+    held_.splice(held_.begin(), held_, found->second);
+    return held_.front().artifacts;
+  }
+
+  underway_.insert(key);
+  lock.unlock();
+  std::shared_ptr<const Artifacts> artifacts;
+  const auto finish = [&] {
+    lock.lock();
+    underway_.erase(key);
+    finished_.notify_all();
+  };
+  try {
+    artifacts = std::make_shared<const Artifacts>(load_or_compile(key, compile));
+  } catch (...) {
+    finish();
+    throw;
+  }
+  finish();
+  hold({key, artifacts});
+  return artifacts;
+}
+
+Artifacts KernelCache::load_or_compile(const Digest& key,
+                                       const std::function<Artifacts()>& compile) const {
+  if (std::optional<Artifacts> stored = disk_.load(key)) return std::move(*stored);
+  Artifacts artifacts = compile();
+  disk_.save(key, artifacts);
+  return artifacts;
+}
+
+void KernelCache::hold(const Held& held) {
+  held_.push_front(held);
+  index_[held.key] = held_.begin();
+  held_bytes_ += footprint(*held.artifacts);
+  while (held_bytes_ > kMemoryBytes && held_.size() > 1) {
+    held_bytes_ -= footprint(*held_.back().artifacts);
+    index_.erase(held_.back().key);
+    held_.pop_back();
+  }
+}
+
+}  // namespace riffle::detail
