@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "riffle/buffer.h"
 
@@ -34,10 +35,20 @@ struct DeviceInfo {
   bool host_memory = false;  ///< Whether ordinary host memory can be viewed with no copy.
 };
 
+/// A setting that a tuning rule, or a call, may give the device's plugin.
+struct Knob {
+  std::string name;
+  std::vector<std::string> choices;  ///< Empty for a number, which the other fields bound.
+  std::int64_t min = 0;
+  std::int64_t max = 0;
+  bool power_of_two = false;
+};
+
 /// A shared handle to a processor. It is safe to use from many threads.
 class RIFFLE_API Device {
  public:
   const DeviceInfo& info() const;
+  std::vector<Knob> knobs() const;
 
   /// A new stream.
   Stream stream() const;
@@ -53,7 +64,7 @@ class RIFFLE_API Device {
     return view(data, Type::of<T>(), count);
   }
 
-  /// Waits for the device, and frees the memory that its streams hold for reuse.
+  /// Waits for the device, and frees the memory that dropped buffers left in its pool.
   void trim() const;
 
   friend bool operator==(const Device&, const Device&) = default;

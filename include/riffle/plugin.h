@@ -245,7 +245,7 @@ typedef struct riffle_call {
   void* scratch;  /* both regions are aligned to 256 bytes */
   void* state;
   size_t state_bytes; /* the whole region, which may be more than was asked for */
-  riffle_fault* fault;
+  riffle_fault* fault; /* null if the call cannot fault */
   const riffle_observer* observer; /* if not null, tell it of each launch, once it is enqueued */
 } riffle_call;
 

@@ -1,0 +1,42 @@
+// The core's way past the private parts of the public handles.
+#pragma once
+
+#include <utility>
+
+#include "riffle/op.h"
+#include "riffle/stream.h"
+
+namespace riffle::detail {
+
+struct Access {
+  template <class Handle>
+  static const auto& state(const Handle& handle) {
+    return handle.state_;
+  }
+  template <class Handle, class State>
+  static Handle wrap(std::shared_ptr<State> state) {
+    return Handle(std::move(state));
+  }
+
+  static Memory& memory(const Buffer& buffer) { return *buffer.memory_; }
+  static Buffer buffer(std::shared_ptr<Memory> memory, void* data, Type type, std::int64_t size) {
+    Buffer buffer;
+    buffer.memory_ = std::move(memory);
+    buffer.data_ = data;
+    buffer.type_ = type;
+    buffer.size_ = size;
+    return buffer;
+  }
+
+  static const OpShape& shape(const Op& op) { return *op.shape_; }
+  static const std::vector<Value>& values(const Op& op) { return op.values_; }
+  static const std::vector<Buffer>& keys(const Op& op) { return op.keys_; }
+  static Op op(std::shared_ptr<const OpShape> shape, Value value) {
+    Op op;
+    op.shape_ = std::move(shape);
+    op.values_.push_back(value);
+    return op;
+  }
+};
+
+}  // namespace riffle::detail

@@ -1,0 +1,168 @@
+#include "core/call.h"
+
+#include "core/access.h"
+#include "core/fail.h"
+
+namespace riffle::detail {
+namespace {
+
+Signature signature_of(Primitive primitive, Columns input, const Op& op, Order order) {
+  PerColumn<Type> types;
+  for (const Buffer& column : input) types.push_back(column.type());
+  return {primitive, order, {types.data(), types.size()}, op};
+}
+
+using Parameters = std::array<std::uint64_t, RIFFLE_MAX_PARAMETERS>;
+
+void pack_parameters(const Signature& signature, const Op& op, Parameters& slots) {
+  const std::vector<Value>& values = Access::values(op);
+  slots[0] = 0;
+  if (const auto& comparison = signature.shape.comparison) {
+    std::ranges::copy(bounds(*comparison, signature.keys[0].scalar(), values[0]), slots.begin());
+  } else {
+    std::ranges::transform(values, slots.begin(), &Value::bits);
+  }
+}
+
+// Debug mode: logs each launch, and waits for it, so that a failure shows where it happens.
+LaunchObserver launch_logger(const StreamState& stream, Primitive primitive, std::int64_t rows) {
+  return LaunchObserver([&stream, primitive, rows](const riffle_launch& launch) -> riffle_status {
+    const DeviceState& device = *stream.device();
+    device.environment().log(fmt::format(
+        "{} of {} rows on {}: launch {}, grid {}, block {}, {} shared bytes ({})",
+        name_of(primitive), rows, device.info().id, launch.kernel, launch.grid, launch.block,
+        launch.shared_bytes, launch.detail != nullptr ? launch.detail : ""));
+    if (!device.queued()) return RIFFLE_OK;
+    return device.plugin().stream_synchronize(device.handle(), stream.native());
+  });
+}
+
+}  // namespace
+
+Call::Call(const Stream& stream, Primitive primitive, Columns input, const Op& op,
+           const Options& options)
+    : stream_(*Access::state(stream)),
+      op_(op),
+      options_(options),
+      signature_(signature_of(primitive, input, op, options.order)),
+      arguments_(stream_) {
+  const std::vector<Buffer>& own_keys = Access::keys(op);
+  call_.size = sizeof call_;
+  call_.rows = input.empty() ? own_keys[0].size() : input[0].size();
+  call_.output_capacity = call_.rejected_capacity = call_.rows;
+  PerColumn<const void*> own_key_data;
+  add_inputs(input, "input", inputs_);
+  add_inputs(own_keys, "the operator's flags or key", own_key_data);
+  for (const std::size_t column : signature_.shape.reads) {
+    keys_.push_back(own_keys.empty() ? inputs_[column] : own_key_data[column]);
+  }
+}
+
+void Call::add_inputs(Columns columns, const char* role, PerColumn<const void*>& addresses) {
+  for (const Buffer& column : columns) {
+    const ArgumentName name{role, static_cast<int>(addresses.size())};
+    addresses.push_back(arguments_.read(column, name));
+    if (column.size() != rows()) {
+      refuse("{} has {} rows, but the first column has {}: all must have the same length",
+             name.text(), column.size(), rows());
+    }
+  }
+}
+
+std::int64_t Call::add_outputs(Columns outputs, const char* role, bool whole,
+                               PerColumn<void*>& addresses) {
+  if (outputs.size() != signature_.columns.size()) {
+    refuse("{} has {} columns, but the input has {}", role, outputs.size(),
+           signature_.columns.size());
+  }
+  std::int64_t capacity = rows();
+  for (const Buffer& output : outputs) {
+    const ArgumentName name{role, static_cast<int>(addresses.size())};
+    const Type type = signature_.columns[addresses.size()];
+    addresses.push_back(arguments_.write(output, name));
+    expect_type(output, name, type);
+    if (whole && output.size() < rows()) {
+      refuse("{} is too small: it holds {} rows and needs {}", name.text(), output.size(), rows());
+    }
+    capacity = std::min(capacity, output.size());
+  }
+  return capacity;
+}
+
+void Call::set_outputs(Columns outputs, const char* role, bool whole) {
+  call_.output_capacity = add_outputs(outputs, role, whole, outputs_);
+}
+
+void Call::set_rejected(Columns rejected) {
+  call_.rejected_capacity = add_outputs(rejected, "rejected", false, rejected_);
+  if (call_.output_capacity + call_.rejected_capacity < rows()) {
+    refuse("selected and rejected are too small: they hold {} and {} rows, and need {} together",
+           call_.output_capacity, call_.rejected_capacity, rows());
+  }
+}
+
+void Call::set_indices(const Buffer& indices) {
+  outputs_.push_back(arguments_.write(indices, {"indices"}));
+  expect_type(indices, {"indices"}, Scalar::int64);
+  call_.output_capacity = std::min(rows(), indices.size());
+}
+
+void Call::set_sizes(const Buffer& sizes, const char* role, std::int64_t length) {
+  call_.sizes = static_cast<std::int64_t*>(arguments_.write(sizes, {role}));
+  expect_type(sizes, {role}, Scalar::int64);
+  if (sizes.size() != length) refuse("{} has {} items, and needs {}", role, sizes.size(), length);
+}
+
+void Call::lend_callers_scratch(const riffle_workspace& needs) {
+  const ScratchLayout layout(needs);
+  std::size_t bytes = options_.scratch.bytes();
+  if (bytes < layout.bytes) {
+    refuse("scratch is too small: it has {} bytes, and scratch_bytes gives {} for this call", bytes,
+           layout.bytes);
+  }
+  if (layout.bytes == 0) return;
+  void* start = options_.scratch.data();
+  call_.state = std::align(ScratchLayout::kAlignment, 0, start, bytes);
+  call_.state_bytes = needs.state_bytes;
+  call_.scratch = static_cast<char*>(start) + layout.scratch_offset;
+  stream_.fill(call_.state, 0, call_.state_bytes);
+}
+
+void Call::run() {
+  if (options_.scratch) arguments_.write(options_.scratch, {"scratch"});
+  arguments_.check_overlap();
+
+  DeviceState& device = *stream_.device();
+  const Plan& plan = *device.plans().choose(signature_, rows(), options_.tuning).plan;
+  const riffle_workspace needs = plan.workspace(rows());
+
+  Parameters parameters;
+  pack_parameters(signature_, op_, parameters);
+  call_.parameters = parameters.data();
+  call_.keys = keys_.data();
+  call_.inputs = inputs_.data();
+  call_.outputs = outputs_.data();
+  call_.rejected = rejected_.data();
+  std::optional<LaunchObserver> logger;
+  if (device.environment().config.debug) {
+    call_.observer = &logger.emplace(launch_logger(stream_, signature_.primitive, rows()));
+  }
+
+  const auto lock = stream_.lock();
+  if (std::min(call_.output_capacity, call_.rejected_capacity) < rows()) {
+    call_.fault = stream_.fault();
+  }
+  try {
+    if (options_.scratch) {
+      lend_callers_scratch(needs);
+    } else {
+      stream_.lend_workspace(needs, call_);
+    }
+    plan.run(stream_.native(), call_);
+  } catch (...) {
+    stream_.discard_state();
+    throw;
+  }
+}
+
+}  // namespace riffle::detail

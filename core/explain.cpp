@@ -1,0 +1,59 @@
+#include "riffle/explain.h"
+
+#include "core/access.h"
+#include "core/device_state.h"
+#include "core/memory.h"
+
+namespace riffle {
+namespace {
+
+const detail::PlanCache::Choice& choose(const Device& device, Primitive primitive,
+                                        const Shape& input, const Op& op, const Options& options) {
+  for (const Type type : input.columns) detail::checked_bytes(type, input.rows);
+  const detail::Signature signature(primitive, options.order, input.columns, op);
+  return detail::Access::state(device)->plans().choose(signature, input.rows, options.tuning);
+}
+
+Explanation::Launch convert(const riffle_launch& launch, const DeviceInfo& device) {
+  const auto resident = static_cast<double>(launch.block * launch.blocks_per_multiprocessor);
+  const auto room = static_cast<double>(device.threads_per_multiprocessor);
+  return {.kernel = launch.kernel,
+          .detail = launch.detail != nullptr ? launch.detail : "",
+          .grid = launch.grid,
+          .block = launch.block,
+          .shared_bytes = launch.shared_bytes,
+          .blocks_per_multiprocessor = launch.blocks_per_multiprocessor,
+          .occupancy = room > 0 ? resident / room : 0};
+}
+
+}  // namespace
+
+Shape shape_of(Columns columns) {
+  Shape shape;
+  for (const Buffer& column : columns) shape.columns.push_back(column.type());
+  if (!columns.empty()) shape.rows = columns[0].size();
+  return shape;
+}
+
+Explanation explain(const Device& device, Primitive primitive, const Shape& input, const Op& op,
+                    const Options& options) {
+  const auto& [policy, plan] = choose(device, primitive, input, op, options);
+  Explanation explanation;
+  explanation.rule = policy.rule;
+  explanation.policy = policy.settings;
+  explanation.scratch_bytes = detail::ScratchLayout(plan->workspace(input.rows)).bytes;
+  plan->describe(input.rows, detail::LaunchObserver([&](const riffle_launch& launch) {
+                   explanation.launches.push_back(convert(launch, device.info()));
+                   return RIFFLE_OK;
+                 }));
+  explanation.kernels = plan->kernels();
+  return explanation;
+}
+
+std::size_t scratch_bytes(const Device& device, Primitive primitive, const Shape& input,
+                          const Op& op, const Options& options) {
+  const detail::Plan& plan = *choose(device, primitive, input, op, options).plan;
+  return detail::ScratchLayout(plan.workspace(input.rows)).bytes;
+}
+
+}  // namespace riffle
