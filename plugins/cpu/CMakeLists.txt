@@ -1,0 +1,21 @@
+find_package(hwy REQUIRED CONFIG)
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+riffle_add_plugin(cpu
+  classify.cpp compress.cpp host.cpp memory.cpp plugin.cpp policy.cpp predicate.cpp scatter.cpp
+  team.cpp two_way.cpp text/compiler.cpp text/library.cpp)
+riffle_embed(riffle_cpu text/classify_text.cpp)
+target_link_libraries(riffle_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+# OpenMP's threads outlive the last call, so their code must never be unloaded.
+target_link_options(riffle_cpu PRIVATE LINKER:-z,nodelete)
+
+# The kernels need vectors of a fixed length, so Arm runs NEON.
+target_compile_definitions(riffle_cpu PRIVATE HWY_WANT_AVX3_DL
+  "HWY_DISABLED_TARGETS=(HWY_SSSE3|HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+# Without merged constants, GCC copies Highway's shuffle tables to the stack at each use.
+set_source_files_properties(classify.cpp compress.cpp PROPERTIES
+  COMPILE_OPTIONS "-fmerge-all-constants;-fno-strict-aliasing")
+
+# Compiled here only so that the compiler and the linter check it.
+add_library(riffle_cpu_text OBJECT text/classify_text.cpp)
+target_link_libraries(riffle_cpu_text PRIVATE riffle_internal)
