@@ -1,0 +1,3 @@
+add_executable(riffle_quickstart quickstart.cpp)
+set_target_properties(riffle_quickstart PROPERTIES OUTPUT_NAME riffle-quickstart)
+target_link_libraries(riffle_quickstart PRIVATE riffle riffle_internal)

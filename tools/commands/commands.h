@@ -1,0 +1,52 @@
+// Each command, and what it takes from the command line.
+#pragma once
+
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "riffle/explain.h"
+#include "riffle/runtime.h"
+
+namespace riffle::cli {
+
+/// The flags of every command.
+struct Common {
+  std::optional<std::string> device_name;
+  std::filesystem::path config;
+  bool json = false;
+
+  Runtime runtime() const { return Runtime({.config_file = config}); }
+  Device device() const { return runtime().device(device_name.value_or("auto")); }
+};
+
+/// A call of a primitive on .npy files, which `explain` takes as the other commands do.
+struct Call {
+  std::vector<std::filesystem::path> files;
+  std::string where;
+  std::vector<std::pair<std::string, Value>> parameters;
+  Options options;
+  std::filesystem::path output;
+
+  Op op() const {
+    Op result(where);
+    for (const auto& [name, value] : parameters) result = result.with(name, value);
+    return result;
+  }
+};
+
+enum class KernelPart { source, log, ptx };
+inline constexpr std::array<std::string_view, 3> kKernelPartNames{"source", "log", "ptx"};
+
+struct Question {
+  Primitive primitive = Primitive::partition;
+  Shape shape;  ///< Used when the call has no files.
+  std::optional<KernelPart> show;
+};
+
+void run_devices(const Common& common);
+void run_partition(const Common& common, const Call& call);
+void run_explain(const Common& common, const Call& call, const Question& question);
+
+}  // namespace riffle::cli

@@ -1,0 +1,165 @@
+// The grammar of the command line. CLI11 is slow to compile, so no other file includes it.
+#include <fmt/format.h>
+
+#include <CLI/CLI.hpp>
+#include <cstdio>
+#include <exception>
+
+#include "tools/commands/commands.h"
+#include "tools/files/mapping.h"
+#include "tools/parse.h"
+
+namespace riffle::cli {
+namespace {
+
+constexpr int kFailed = 1;
+constexpr int kBadUsage = 2;
+
+// An option with one value. What `take` refuses is a usage error.
+CLI::Option* add(CLI::App& app, const std::string& name, const std::string& value_name,
+                 const std::string& help, std::function<void(const std::string&)> take) {
+  const auto take_all = [name, take = std::move(take)](const CLI::results_t& values) {
+    for (const std::string& value : values) {
+      if (value.empty()) throw CLI::ValidationError(name, "the value is empty");
+      try {
+        take(value);
+      } catch (const Error& error) {
+        throw CLI::ValidationError(name, error.what());
+      }
+    }
+    return true;
+  };
+  return app.add_option(name, take_all, help)->type_name(value_name);
+}
+
+template <class Text>
+CLI::Option* add_text(CLI::App& app, const std::string& name, const std::string& value_name,
+                      const std::string& help, Text& text) {
+  return add(app, name, value_name, help, [&text](const std::string& value) { text = value; });
+}
+
+// `names` are in the order of Enum's values.
+template <class Enum, class Target>
+CLI::Option* add_choice(CLI::App& app, const std::string& name, const std::string& help,
+                        std::span<const std::string_view> names, Target& target) {
+  return add(app, name, fmt::format("{}", fmt::join(names, "|")), help,
+             [names, &target](const std::string& value) {
+               target = static_cast<Enum>(parse_choice(value, names));
+             });
+}
+
+Error given_twice(const std::string& name) {
+  return {ErrorCode::invalid_argument, fmt::format("'{}' is given twice", name)};
+}
+
+void add_common(CLI::App& app, Common& common) {
+  add_text(app, "--device", "NAME", "auto (the default), cpu, cuda:0, rocm:0, ...",
+           common.device_name);
+  add_text(app, "--config", "FILE", "A YAML config, in place of RIFFLE_CONFIG's", common.config);
+  app.add_flag_callback("--json", [&common] { common.json = true; }, "Print the result as JSON");
+}
+
+void add_call(CLI::App& app, Call& call) {
+  add(app, "columns", "FILE.npy", "Arrays of equal length: x0 (or x), x1, ...",
+      [&call](const std::string& value) { call.files.emplace_back(value); })
+      ->expected(1, -1)
+      ->allow_extra_args();
+  add_text(app, "--where", "EXPR", "A C++ expression that selects rows, such as 'x < 0'",
+           call.where)
+      ->required();
+  add(app, "--param", "NAME[:TYPE]=VALUE", "A number that the expression uses; may be repeated",
+      [&call](const std::string& value) {
+        const auto parameter = parse_parameter(value);
+        for (const auto& earlier : call.parameters) {
+          if (earlier.first == parameter.first) throw given_twice(parameter.first);
+        }
+        call.parameters.push_back(parameter);
+      })
+      ->take_all();
+  add_choice<Order>(app, "--order", "The order within each part (default: stable)", kOrderNames,
+                    call.options.order);
+  add(app, "--use", "KNOB=VALUE", "A tuning knob, over every rule; may be repeated",
+      [&call](const std::string& value) {
+        const auto setting = parse_assignment(value);
+        if (!call.options.tuning.insert(setting).second) throw given_twice(setting.first);
+      })
+      ->take_all();
+}
+
+void define_partition(CLI::App& app, const Common& common, Call& call) {
+  add_call(app, call);
+  app.get_option("columns")->required();
+  add_text(app, "-o,--output", "DIR", "The folder for the columns and offsets.npy", call.output)
+      ->required();
+  app.callback([&] { run_partition(common, call); });
+}
+
+void define_explain(CLI::App& app, const Common& common, Call& call, Question& question) {
+  add_choice<Primitive>(app, "primitive", "The primitive to explain", kPrimitiveNames,
+                        question.primitive)
+      ->required();
+  add_call(app, call);
+  CLI::Option* types = add(
+      app, "--type", "TYPE,...", "In place of files: the columns' types, such as float32,int8[3]",
+      [&question](const std::string& value) { question.shape.columns = parse_types(value); });
+  CLI::Option* items =
+      add(app, "--items", "N", "In place of files: the number of rows",
+          [&question](const std::string& value) { question.shape.rows = parse_count(value); });
+  types->needs(items)->excludes("columns");
+  items->needs(types);
+  add_choice<KernelPart>(app, "--show", "Print this part of each compiled kernel", kKernelPartNames,
+                         question.show);
+  add_text(app, "-o,--output", "DIR", "Ignored, so that 'explain' fits before a command line",
+           call.output);
+  app.callback([&] {
+    if (call.files.empty() && question.shape.columns.empty()) {
+      throw CLI::RequiredError("A .npy file, or --type with --items,");
+    }
+    run_explain(common, call, question);
+  });
+}
+
+int run(int argc, char** argv) {
+  Common common;
+  Call call;
+  Question question;
+
+  CLI::App app("Reorders large arrays on the best processor at hand.", "riffle");
+  app.set_version_flag("--version", fmt::format("riffle {}", version()));
+  app.require_subcommand(0, 1);
+  add_common(app, common);
+  const auto command = [&](const std::string& name, const std::string& help) -> CLI::App& {
+    CLI::App& added = *app.add_subcommand(name, help);
+    add_common(added, common);
+    return added;
+  };
+  command("devices", "List the devices, and the plugins that did not load").callback([&] {
+    run_devices(common);
+  });
+  define_partition(command("partition", "Put the selected rows first"), common, call);
+  define_explain(command("explain", "Show what a call would run"), common, call, question);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    if (error.get_exit_code() == 0) return app.exit(error);
+    fmt::print(stderr, "riffle: {}\nRun with --help for the usage.\n", error.what());
+    return kBadUsage;
+  }
+  if (!app.get_subcommands().empty()) return 0;
+  fmt::print(stderr, "{}", app.help());
+  return kBadUsage;
+}
+
+}  // namespace
+}  // namespace riffle::cli
+
+int main(int argc, char** argv) {
+  riffle::cli::report_file_signals();
+  try {
+    return riffle::cli::run(argc, argv);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "riffle: %s\n", error.what());
+    return riffle::cli::kFailed;
+  }
+}

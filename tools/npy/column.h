@@ -1,0 +1,40 @@
+#pragma once
+
+#include <filesystem>
+#include <vector>
+
+#include "riffle/explain.h"
+#include "tools/files/mapping.h"
+#include "tools/npy/header.h"
+
+namespace riffle::cli {
+
+/// A .npy file as a column, with a row for each index of its first axis. Opening one reads the
+/// header alone.
+class NpyColumn {
+ public:
+  explicit NpyColumn(const std::filesystem::path& path);
+
+  const NpyHeader& header() const { return header_; }
+  Type type() const { return type_; }
+  std::int64_t rows() const { return header_.shape.front(); }
+
+  /// The rows, each contiguous and aligned, in the file's byte order. Only a file in Fortran order
+  /// or with misaligned data is copied.
+  const std::byte* stored();
+  /// The same in this machine's byte order.
+  const std::byte* native();
+
+ private:
+  Mapping memory_;  ///< The file, or the copy that `stored` made.
+  Mapping native_;
+  const std::byte* data_ = nullptr;
+  NpyHeader header_;
+  Type type_;
+};
+
+/// Opens columns, and refuses those of different lengths.
+std::vector<NpyColumn> open_table(const std::vector<std::filesystem::path>& paths);
+Shape shape_of(const std::vector<NpyColumn>& table);
+
+}  // namespace riffle::cli
