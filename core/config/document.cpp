@@ -46,6 +46,14 @@ std::string with_safe_line_ends(std::string text) {
   return text + "\n#";
 }
 
+// The causes of syntax errors that an editor does not show.
+std::string hint(std::string_view text) {
+  if (text.find("\n\t") != std::string_view::npos) return "; indent with spaces, not tabs";
+  if (text.find("\u00A0") != std::string_view::npos)
+    return "; replace the file's no-break spaces with plain ones";
+  return "";
+}
+
 }  // namespace
 
 class Document::Builder final : public YAML::EventHandler {
@@ -189,7 +197,7 @@ Document::Document(const std::filesystem::path& file, std::string name) : name_(
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    refuse(origin(error.mark.line + 1), "not valid YAML: " + error.msg);
+    refuse(origin(error.mark.line + 1), "not valid YAML: " + error.msg + hint(stream.view()));
   }
 }
 

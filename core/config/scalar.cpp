@@ -6,7 +6,6 @@
 #include <array>
 #include <charconv>
 #include <numeric>
-#include <utility>
 #include <vector>
 
 #include "riffle/error.h"
@@ -16,17 +15,21 @@ namespace {
 
 constexpr std::size_t kLongestShown = 64;
 
+// Letters to insert, drop, replace, or swap with their neighbours.
 std::size_t edit_distance(std::string_view from, std::string_view to) {
-  std::vector<std::size_t> row(to.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : from) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t i = 0; i < to.size(); ++i) {
-      const std::size_t best = std::min({diagonal + (letter != to[i]), row[i] + 1, row[i + 1] + 1});
-      diagonal = std::exchange(row[i + 1], best);
+  std::vector cost(from.size() + 1, std::vector<std::size_t>(to.size() + 1));
+  std::iota(cost[0].begin(), cost[0].end(), 0);
+  for (std::size_t i = 1; i <= from.size(); ++i) {
+    cost[i][0] = i;
+    for (std::size_t j = 1; j <= to.size(); ++j) {
+      cost[i][j] = std::min({cost[i - 1][j] + 1, cost[i][j - 1] + 1,
+                             cost[i - 1][j - 1] + (from[i - 1] != to[j - 1])});
+      if (i > 1 && j > 1 && from[i - 1] == to[j - 2] && from[i - 2] == to[j - 1]) {
+        cost[i][j] = std::min(cost[i][j], cost[i - 2][j - 2] + 1);
+      }
     }
   }
-  return row.back();
+  return cost.back().back();
 }
 
 }  // namespace
@@ -52,8 +55,9 @@ std::string in_quotes(std::string_view text) {
 std::string suggest(std::string_view word, Words known) {
   if (known.empty()) return "there are none to choose from";
   const std::string start = lower_case(word.substr(0, kLongestShown));
-  const std::string_view nearest = std::ranges::min(
-      known, {}, [&](std::string_view candidate) { return edit_distance(start, candidate); });
+  const std::string_view nearest = std::ranges::min(known, {}, [&](std::string_view candidate) {
+    return edit_distance(start, candidate.substr(0, kLongestShown));
+  });
   return fmt::format("the nearest is {} (allowed: {})", in_quotes(nearest), fmt::join(known, ", "));
 }
 
