@@ -1,0 +1,17 @@
+find_package(OpenMP REQUIRED COMPONENTS CXX)
+
+add_executable(riffle_bench_cpu main.cpp)
+target_link_libraries(riffle_bench_cpu PRIVATE riffle_bench_harness OpenMP::OpenMP_CXX)
+add_dependencies(riffle_bench_cpu riffle_cpu)
+
+find_package(CUDAToolkit QUIET)
+find_path(RIFFLE_CCCL_INCLUDE_DIR thrust/partition.h
+  HINTS ${CUDAToolkit_INCLUDE_DIRS} PATH_SUFFIXES cccl
+  DOC "The folder that holds CCCL's cub and thrust headers")
+if(RIFFLE_CCCL_INCLUDE_DIR)
+  target_include_directories(riffle_bench_cpu SYSTEM PRIVATE ${RIFFLE_CCCL_INCLUDE_DIR})
+  target_compile_definitions(riffle_bench_cpu PRIVATE
+    RIFFLE_HAS_THRUST THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
+else()
+  message(STATUS "No CCCL headers (RIFFLE_CCCL_INCLUDE_DIR): the CPU benchmark leaves Thrust out")
+endif()
