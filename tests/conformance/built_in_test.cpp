@@ -129,8 +129,8 @@ bool add_scalar_tests(const std::string& suite, void (*body)(Context&, const Var
 using enum Scalar;
 
 const bool orderings_added = add_scalar_tests(
-    "orderings", check_orderings, {uint32, float16, int8},
-    {uint8, int16, uint64, boolean, uint16, int32, int64, bfloat16, float32, float64});
+    "orderings", check_orderings, {uint32, float16},
+    {uint8, int8, int16, uint64, boolean, uint16, int32, int64, bfloat16, float32, float64});
 const bool not_equal_added =
     add_scalar_tests("not_equal", check_not_equal, {float64}, {uint8, int64, float16, float32});
 const bool flags_added =
@@ -145,7 +145,7 @@ CONFORMANCE_TEST_FROM(normal, keys, may_differ_from_the_columns_that_move) {
   }
 }
 
-CONFORMANCE_TEST(keys, may_be_a_later_column_that_moves) {
+CONFORMANCE_TEST_FROM(normal, keys, may_be_a_later_column_that_moves) {
   const Problem problem = make_problem(plain_table(), 9001, context.random);
   const Column payload = random_column(uint16, problem.rows(), context.random);
   const Buffer key = upload(context.stream, problem.columns.front());

@@ -198,7 +198,9 @@ void check(const Stream& stream, const Variant& variant, const Problem& problem,
   if_supported([&] {
     Call call(stream, variant, problem, setup);
     call.run();
-    call.verify();
+    if (setup.selected_lack == 0 && setup.rejected_lack == 0) return call.verify();
+    EXPECT_REFUSED(stream.synchronize(), setup.selected_lack != 0 ? "selected" : "rejected");
+    call.verify_guards();
   });
 }
 

@@ -94,7 +94,8 @@ class Call {
   Buffer sizes_;
 };
 
-// Runs and verifies one call. Once the test has failed it does nothing, to keep the report short.
+// Runs one call, and verifies its result or, if the setup makes an output too short, its fault.
+// Once the test has failed it does nothing, to keep the report short.
 void check(const Stream& stream, const Variant& variant, const Problem& problem,
            const Setup& setup = {});
 

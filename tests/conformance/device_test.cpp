@@ -51,7 +51,8 @@ CONFORMANCE_TEST(device, outlives_its_runtime) {
     check(stream, kStable, problem);
     return partition(stream, upload(stream, problem.columns.front()), *problem.op).offsets;
   }();
-  EXPECT_EQ(orphan.slice(1, 2).size(), 2);
+  EXPECT_EQ(context.stream.download<std::int64_t>(orphan),
+            (Rows{0, std::ranges::count(problem.selected, 1), problem.rows()}));
   check(context.stream, kStable, problem);
 }
 

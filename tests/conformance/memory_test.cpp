@@ -48,25 +48,15 @@ VARIANT_TEST_FROM(normal, scratch, is_under_2_percent_and_a_bit_a_row) {
   }
 }
 
-void expect_overflow(Context& context, const Variant& variant, const Problem& problem,
-                     const Setup& setup, std::string_view output) {
-  Call call(context.stream, variant, problem, setup);
-  call.run();
-  EXPECT_REFUSED(context.stream.synchronize(), output);
-  call.verify_guards();
-  check(context.stream, variant, problem);
-}
-
 void check_short_outputs(Context& context, const Variant& variant, const std::vector<Type>& types) {
   for (const std::int64_t rows : {100, scaled(9001, 300'007)}) {
     const Problem problem = make_problem(types, rows, context.random, Pattern::alternate);
     for (const std::int64_t lack : Rows{1, rows / 4, rows / 2}) {
-      expect_overflow(context, variant, problem, {.skew = lack % 16, .selected_lack = lack},
-                      "selected");
+      check(context.stream, variant, problem, {.skew = lack % 16, .selected_lack = lack});
       if (variant.primitive != Primitive::partition_copy) continue;
-      expect_overflow(context, variant, problem, {.skew = lack % 16, .rejected_lack = lack},
-                      "rejected");
+      check(context.stream, variant, problem, {.skew = lack % 16, .rejected_lack = lack});
     }
+    check(context.stream, variant, problem);
   }
 }
 

@@ -101,7 +101,7 @@ CONFORMANCE_TEST(text, may_read_no_column) {
   }
 }
 
-CONFORMANCE_TEST(text, selects_on_any_result_but_zero) {
+CONFORMANCE_TEST_FROM(normal, text, selects_on_any_result_but_zero) {
   const Column column = random_column(Scalar::uint64, 3001, context.random);
   const Mask selected =
       mask_of(column.rows(), [&](auto row) { return column.get<std::uint64_t>(row) >> 40 & 1; });
@@ -132,7 +132,7 @@ CONFORMANCE_TEST(record_keys, of_4096_bytes) {
   check_record_key(context, kSelect, Type::row(Scalar::int32, 1024));
 }
 
-CONFORMANCE_TEST(record_keys, convert_to_a_struct) {
+CONFORMANCE_TEST_FROM(normal, record_keys, convert_to_a_struct) {
   struct Particle {
     float mass;
     std::int16_t charge;
@@ -199,7 +199,7 @@ void check_math(Context& context, double tolerance) {
   }
 }
 
-CONFORMANCE_TEST(math, of_floats) { check_math<float>(context, 1e-5); }
+CONFORMANCE_TEST_FROM(normal, math, of_floats) { check_math<float>(context, 1e-5); }
 CONFORMANCE_TEST_FROM(normal, math, of_doubles) { check_math<double>(context, 1e-13); }
 
 // The third column holds the product once rounded. Fusing leaves the rounding error instead of 0.

@@ -17,6 +17,11 @@ void check_policy(Context& context, const Variant& variant, const std::vector<Ty
     check(context.stream, variant, make_problem(types, large / 4, context.random, pattern),
           {.tuning = policy});
   }
+  if (variant.primitive == Primitive::partition || variant.primitive == Primitive::count) return;
+  const Problem problem = make_problem(types, large / 4, context.random);
+  check(context.stream, variant, problem, {.tuning = policy, .selected_lack = large / 16});
+  if (variant.primitive != Primitive::partition_copy) return;
+  check(context.stream, variant, problem, {.tuning = policy, .rejected_lack = large / 16});
 }
 
 VARIANT_TEST(tuning, every_kernel) {

@@ -69,7 +69,7 @@ TEST_F(Search, TakesTheConfigThenTheVariableThenTheFolderBesideTheLibrary) {
   fs::create_directory(root / "b");
   EXPECT_TRUE(fs::equivalent(found(), RIFFLE_CPU_PLUGIN));
   for (const char* folder : {"d", "c", "b", "a"}) {
-    const fs::path file = install("toy", "cpu", folder);
+    const fs::path file = install("driverless", "cpu", folder);
     EXPECT_EQ(found(), file);
   }
 }
