@@ -48,7 +48,7 @@ void add_launches(Report& report, const Explanation& plan) {
     report.line("  block", std::to_string(launch.block));
     report.line("  shared memory", format_bytes(launch.shared_bytes));
     report.line("  occupancy",
-                fmt::format("{:.0f}%, {} blocks a multiprocessor", 100 * launch.occupancy,
+                fmt::format("{:.0f}% (blocks a multiprocessor: {})", 100 * launch.occupancy,
                             launch.blocks_per_multiprocessor));
   }
   report.json["scratch_bytes"] = plan.scratch_bytes;

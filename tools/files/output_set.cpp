@@ -5,6 +5,7 @@
 #include <sys/file.h>
 
 #include <algorithm>
+#include <ranges>
 #include <set>
 
 namespace riffle::cli {
@@ -109,9 +110,9 @@ std::span<std::byte> OutputSet::create(std::size_t index, std::size_t size) {
 void OutputSet::commit() {
   files_.clear();
   std::vector<std::pair<fs::path, fs::path>> moves;
-  for (auto name = names_.rbegin(); name != names_.rend(); ++name) {
-    if (fs::exists(fs::symlink_status(folder_ / *name))) {
-      moves.emplace_back(folder_ / *name, folder_ / kOld / *name);
+  for (const fs::path& name : std::views::reverse(names_)) {
+    if (fs::exists(fs::symlink_status(folder_ / name))) {
+      moves.emplace_back(folder_ / name, folder_ / kOld / name);
     }
   }
   for (const fs::path& name : names_) moves.emplace_back(folder_ / kNew / name, folder_ / name);

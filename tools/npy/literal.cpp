@@ -32,7 +32,7 @@ class Parser {
                   fmt::format("the header nests deeper than the limit of {}", kMaxDepth));
     }
     skip_space();
-    const char* start = rest_.data();
+    const std::string_view start = rest_;
     Literal result;
     if (take("{")) {
       result = sequence(Kind::dict, "}", depth);
@@ -53,7 +53,7 @@ class Parser {
       result.kind = Kind::integer;
       result.integer = integer();
     }
-    result.source = {start, rest_.data()};
+    result.source = start.substr(0, start.size() - rest_.size());
     return result;
   }
 

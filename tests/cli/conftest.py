@@ -1,0 +1,40 @@
+"""Runs the command that RIFFLE_BIN names (default: build/bin/riffle) on RIFFLE_DEVICE."""
+
+import os
+import shutil
+from pathlib import Path
+
+import pytest
+
+pytest.register_assert_rewrite("support")
+
+from support import Riffle  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def environment(tmp_path_factory):
+    home = tmp_path_factory.mktemp("home")
+    env = {k: v for k, v in os.environ.items() if k not in ("RIFFLE_CONFIG", "RIFFLE_DEBUG")}
+    return env | {"XDG_CONFIG_HOME": str(home / "config"), "RIFFLE_CACHE_DIR": str(home / "cache")}
+
+
+@pytest.fixture(scope="session")
+def binary():
+    default = Path(__file__).resolve().parents[2] / "build/bin/riffle"
+    path = shutil.which(os.environ.get("RIFFLE_BIN", default))
+    assert path, "build the command, or set RIFFLE_BIN to its path"
+    return os.path.abspath(path)
+
+
+@pytest.fixture
+def riffle(binary, environment, tmp_path, monkeypatch):
+    """The command. The test runs in an empty folder of its own."""
+    monkeypatch.chdir(tmp_path)
+    return Riffle(binary, environment)
+
+
+@pytest.fixture(scope="session")
+def arrays():
+    if not os.environ.get("RIFFLE_TEST_DATA"):
+        pytest.skip("RIFFLE_TEST_DATA is unset")
+    return Path(os.environ["RIFFLE_TEST_DATA"]).resolve() / "arrays"
