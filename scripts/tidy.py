@@ -1,0 +1,96 @@
+"""Runs clang-tidy on the C and C++ sources of a finished build: tidy.py BUILD [SOURCE...].
+
+Most of clang-tidy's time goes to system headers, so the sources of a folder that share their flags
+are checked as one text. A batch that fails, for a finding or a clash of private names, is halved
+until single sources remain, and only their findings are reported.
+
+A source that passed is skipped until its object file or the checks change. The build remakes the
+object whenever the source, a header or a flag does.
+"""
+
+import json
+import os
+import shlex
+import subprocess
+import sys
+import tempfile
+from collections import defaultdict
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+# With its deep inlining, the static analyser spends most of its time inside libraries.
+SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
+# Clang 19 flags libstdc++'s own use of a deprecated function. The compiler reports the real ones.
+FLAGS = [*SHALLOW, "-Wno-deprecated-declarations"]
+COMMAND = ["clang-tidy-19", "--quiet", *(f"--extra-arg={flag}" for flag in FLAGS)]
+
+
+@dataclass
+class Source:
+    path: Path
+    flags: tuple[str, ...]
+    built: Path
+
+    @property
+    def stamp(self) -> Path:
+        return self.built.with_suffix(".tidy")
+
+    def passed_before(self) -> bool:
+        checks = [c for folder in self.path.parents if (c := folder / ".clang-tidy").exists()]
+        return self.stamp.exists() and all(
+            path.exists() and path.stat().st_mtime < self.stamp.stat().st_mtime
+            for path in (self.path, self.built, Path(__file__), *checks)
+        )
+
+
+def read_sources(build: Path) -> list[Source]:
+    sources = {}
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        path, words = Path(entry["file"]), shlex.split(entry["command"])
+        if path.suffix in (".c", ".cpp") and not path.resolve().is_relative_to(build):
+            at = words.index("-o")
+            sources[path] = Source(path, tuple(words[:at]), Path(entry["directory"], words[at + 1]))
+    return list(sources.values())
+
+
+def tidy(build: Path, batch: list[Source]) -> subprocess.CompletedProcess[str]:
+    """The joined text stands in for the first source, and so has its flags and checks."""
+    with tempfile.TemporaryDirectory() as folder:
+        joined, overlay = Path(folder, "joined"), Path(folder, "overlay.json")
+        joined.write_bytes(b"\n".join(source.path.read_bytes() for source in batch))
+        file = {"type": "file", "name": str(batch[0].path), "external-contents": str(joined)}
+        overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [file]}))
+        command = [*COMMAND, f"--vfsoverlay={overlay}", f"-p={build}", str(batch[0].path)]
+        return subprocess.run(command, capture_output=True, text=True)
+
+
+def count_failures(build: Path, batch: list[Source]) -> int:
+    result = tidy(build, batch)
+    if result.returncode == 0:
+        for source in batch:
+            source.stamp.touch()
+        return 0
+    if len(batch) == 1:
+        print(result.stdout + result.stderr, flush=True)
+        return 1
+    half = len(batch) // 2
+    return count_failures(build, batch[:half]) + count_failures(build, batch[half:])
+
+
+def main(build: Path, *chosen: Path) -> int:
+    sources = [s for s in read_sources(build) if not chosen or s.path.resolve() in chosen]
+    groups = defaultdict(list)
+    for source in sources:
+        if not source.passed_before():
+            groups[source.path.parent, source.flags].append(source)
+    # Large batches go first, so that no core is left waiting for one at the end.
+    batches = sorted(groups.values(), key=len, reverse=True)
+    with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
+        failures = sum(pool.map(lambda batch: count_failures(build, batch), batches))
+    print(f"clang-tidy: {len(sources) - failures} of {len(sources)} sources pass")
+    return 1 if failures else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(*(Path(argument).resolve() for argument in sys.argv[1:])))
