@@ -1,8 +1,18 @@
 # The cpu plugin's tuning. docs/cpu.md describes the knobs.
 version: 1
 tuning:
-  # These need no total before they write, so one read of the input is enough.
-  - match: {backend: cpu, primitive: [partition, partition_copy, select, select_indices]}
+  # Only a stable partition needs the total before it writes. The others read their input once.
+  - match: {backend: cpu}
     use: {kernel: look_back}
   - match: {backend: cpu, primitive: partition, order: stable}
     use: {kernel: two_pass}
+
+  # An input that gives each thread only a few blocks is shared more evenly in small ones.
+  - match: {backend: cpu, max_item_bytes: 2, max_items: 8388608}
+    use: {block_bytes: 65536}
+  - match: {backend: cpu, min_item_bytes: 3, max_item_bytes: 16, max_items: 2097152}
+    use: {block_bytes: 65536}
+
+  # From main memory, short tiles mix the reads with the streamed writes.
+  - match: {backend: cpu, min_items: 8388609}
+    use: {tile_bytes: 2048}

@@ -36,113 +36,105 @@ HWY_INLINE auto with_piece(std::size_t bytes, Choose choose) {
 // ---- An item at a time: records, sparse picks, and the rows after the last whole word ----
 
 template <std::size_t Piece, bool Exact>
-HWY_INLINE std::byte* walk_items(const Items& items, const Picks& picks, std::size_t first,
-                                 std::size_t prefetch_bytes, std::byte* to) {
-  const std::byte* const from = items.data;
+std::size_t pick_items(const Source& source, std::size_t first, std::size_t last,
+                       std::byte* const start) {
+  const auto [items, picks, prefetch_bytes] = source;
   const std::size_t bytes = Exact ? Piece : items.item_bytes;
-  for (const std::size_t row : picks.after(first)) {
-    prefetch(from + row * bytes, prefetch_bytes, Piece);
-    copy_item<Piece>(to, from + row * bytes, bytes);
+  std::byte* to = start;
+  for (const std::size_t row : PickedRows(picks, first, last)) {
+    prefetch(items.data + row * bytes, prefetch_bytes, Piece);
+    copy_item<Piece>(to, items.data + row * bytes, bytes);
     to += bytes;
   }
-  return to;
+  return to - start;
 }
 
-HWY_INLINE std::byte* walk_numbers(const Items& items, const Picks& picks, std::size_t first,
-                                   std::byte* to) {
-  const std::uint64_t base = items.row;
-  for (const std::size_t row : picks.after(first)) {
+std::size_t pick_numbers(const Source& source, std::size_t first, std::size_t last,
+                         std::byte* const start) {
+  const std::uint64_t base = source.items.row;
+  std::byte* to = start;
+  for (const std::size_t row : PickedRows(source.picks, first, last)) {
     const std::uint64_t number = base + row;
     std::memcpy(to, &number, sizeof number);
     to += sizeof number;
   }
-  return to;
-}
-
-template <std::size_t Piece, bool Exact>
-std::size_t pick_items(const Items& items, const Picks& picks, std::size_t prefetch_bytes,
-                       std::byte* to) {
-  return walk_items<Piece, Exact>(items, picks, 0, prefetch_bytes, to) - to;
-}
-
-std::size_t pick_numbers(const Items& items, const Picks& picks, std::size_t, std::byte* to) {
-  return walk_numbers(items, picks, 0, to) - to;
+  return to - start;
 }
 
 // ---- A vector at a time ----
 
-// Without AVX-512, narrow items are shuffled by a table, eight at a time.
+// Where no instruction compresses such lanes, a table drives a shuffle of up to 16 bytes.
 template <class T>
-constexpr bool kShuffled = sizeof(T) <= 2 && HWY_TARGET > HWY_AVX3&& HWY_TARGET != HWY_SCALAR;
+constexpr bool kShuffled = HWY_MAX_BYTES == 16 || (sizeof(T) <= 2 && HWY_TARGET > HWY_AVX3_DL);
 
-// Without VBMI2, AVX-512 widens narrow items to 32 bits, so 16 fill a vector.
 template <class T>
-using Tag = hn::CappedTag<T, kShuffled<T>             ? 8
-                             : HWY_TARGET == HWY_AVX3 ? 16
-                                                      : 64 / sizeof(T)>;
+using Tag = hn::CappedTag<T, kShuffled<T> ? HWY_MIN(8, 16 / sizeof(T)) : kLineBytes / sizeof(T)>;
 
-// For each mask of eight items, the places of the picked items' bytes.
-template <std::size_t ItemBytes>
+// For each mask of lanes, the places of the picked lanes' bytes.
+template <std::size_t Lanes, std::size_t LaneBytes>
 alignas(kLineBytes) constexpr auto kShuffles = [] {
-  std::array<std::array<std::uint8_t, 8 * ItemBytes>, 256> table{};
+  std::array<std::array<std::uint8_t, Lanes * LaneBytes>, 1U << Lanes> table{};
   for (std::size_t mask = 0; mask < table.size(); ++mask) {
-    for (std::size_t byte = 0, next = 0; byte < 8 * ItemBytes; ++byte) {
-      if ((mask >> byte / ItemBytes & 1) != 0) table[mask][next++] = byte;
+    for (std::size_t byte = 0, next = 0; byte < Lanes * LaneBytes; ++byte) {
+      if ((mask >> byte / LaneBytes & 1) != 0) table[mask][next++] = byte;
     }
   }
   return table;
 }();
 
-// Stores the whole vector, picked lanes first: an instruction that compresses straight to memory is
-// microcoded on some processors. `bits` has a bit for each lane and no more.
-template <class D>
-HWY_INLINE std::byte* store_picked(D d, hn::Vec<D> vector, std::uint64_t bits, std::byte* to) {
-  using T = hn::TFromD<D>;
-  auto* const lanes = reinterpret_cast<T*>(to);
-  if constexpr (HWY_TARGET == HWY_SCALAR) {
-    hn::StoreU(vector, d, lanes);
+// The picked lanes first. `bits` has a bit for each lane and no more.
+template <class T>
+HWY_INLINE hn::Vec<Tag<T>> pack(hn::Vec<Tag<T>> vector, std::uint64_t bits) {
+  const Tag<T> d;
+  if constexpr (hn::MaxLanes(d) == 1) {
+    return vector;
   } else if constexpr (kShuffled<T>) {
-    const auto shuffle = hn::Load(d, reinterpret_cast<const T*>(kShuffles<sizeof(T)>[bits].data()));
-    hn::StoreU(hn::TableLookupBytes(vector, shuffle), d, lanes);
+    const auto& shuffle = kShuffles<hn::MaxLanes(d), sizeof(T)>[bits];
+    return hn::TableLookupBytes(vector, hn::Load(d, reinterpret_cast<const T*>(shuffle.data())));
   } else {
-    hn::StoreU(hn::CompressBits(vector, reinterpret_cast<const std::uint8_t*>(&bits)), d, lanes);
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+    // Highway zeroes the other lanes, and AMD's processors then wait for the register's old value.
+    const __m512i raw = vector.raw;
+    if constexpr (sizeof(T) == 1) return {_mm512_mask_compress_epi8(raw, bits, raw)};
+    if constexpr (sizeof(T) == 2) return {_mm512_mask_compress_epi16(raw, bits, raw)};
+    if constexpr (sizeof(T) == 4) return {_mm512_mask_compress_epi32(raw, bits, raw)};
+#endif
+    return hn::CompressBits(vector, reinterpret_cast<const std::uint8_t*>(&bits));
   }
-  return to + hwy::PopCount(bits) * sizeof(T);
 }
 
+// It stores whole vectors, because compressing straight to memory is microcoded on some processors.
 template <class T, bool Numbers = false>
-std::size_t compress_lanes(const Items& items, const Picks& picks, std::size_t prefetch_bytes,
+std::size_t compress_lanes(const Source& source, std::size_t row, std::size_t last,
                            std::byte* const start) {
   const Tag<T> d;
   constexpr std::size_t kLanes = hn::MaxLanes(d);
-  const auto [mask, rows, flip] = picks;
+  const auto [items, picks, prefetch_bytes] = source;
   const auto* const from = reinterpret_cast<const T*>(items.data);
-  auto numbers = hn::Iota(d, Numbers ? items.row : 0);
+  auto numbers = hn::Iota(d, Numbers ? items.row + row : 0);
   std::byte* to = start;
-  std::size_t row = 0;
-  for (; row + kWordRows <= rows; row += kWordRows) {
-    const std::uint64_t word = mask[row / kWordRows] ^ flip;
+  for (; row + kWordRows <= last; row += kWordRows) {
+    const std::uint64_t word = picks.word_at(row);
     if constexpr (!Numbers) prefetch(from + row, prefetch_bytes, kWordRows * sizeof(T));
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kWordRows; lane += kLanes) {
       const std::uint64_t bits = word >> lane & first_rows(kLanes);
-      if constexpr (Numbers) {
-        to = store_picked(d, numbers, bits, to);
-        numbers = hn::Add(numbers, hn::Set(d, kLanes));
-      } else {
-        to = store_picked(d, hn::LoadU(d, from + row + lane), bits, to);
-      }
+      const auto vector = Numbers ? numbers : hn::LoadU(d, from + row + lane);
+      hn::StoreU(pack<T>(vector, bits), d, reinterpret_cast<T*>(to));
+      to += hwy::PopCount(bits) * sizeof(T);
+      numbers = hn::Add(numbers, hn::Set(d, kLanes));
     }
   }
-  if constexpr (Numbers) return walk_numbers(items, picks, row, to) - start;
-  return walk_items<sizeof(T), true>(items, picks, row, 0, to) - start;
+  if (row < last)
+    to += (Numbers ? pick_numbers : pick_items<sizeof(T), true>)(source, row, last, to);
+  return to - start;
 }
 
 // Whether so few are picked that visiting each beats compressing every vector.
 template <class T>
 bool sparse(std::size_t picked, std::size_t rows) {
   constexpr std::size_t kLanes = hn::MaxLanes(Tag<T>());
-  return kLanes == 1 || picked * kLanes * 8 < rows;
+  return kLanes == 1 || picked * kLanes * 4 < rows;
 }
 
 Compress compress_for(const Items& items, std::size_t picked, std::size_t rows) {

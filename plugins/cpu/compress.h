@@ -22,9 +22,16 @@ struct Items {
 // The widest item that Compress and Reverse take.
 inline constexpr std::size_t kMaxCompressedBytes = 128;
 
-// Packs the picked items at `to`, and returns their bytes. It may leave rubbish after them, but
-// within the room that all the rows would take. No pointer need be aligned.
-using Compress = std::size_t (*)(const Items& items, const Picks& picks, std::size_t prefetch_bytes,
+struct Source {
+  Items items;
+  Picks picks;
+  std::size_t prefetch_bytes;
+};
+
+// Packs the picked items of the rows from `first`, a multiple of kWordRows, up to `last`, and
+// returns their bytes. It may leave rubbish after them, but within the room that all those rows
+// would take. No pointer need be aligned.
+using Compress = std::size_t (*)(const Source& source, std::size_t first, std::size_t last,
                                  std::byte* to);
 
 // Copies `bytes` bytes of items, last item first.

@@ -17,46 +17,41 @@ constexpr std::uint64_t first_rows(std::size_t rows) {
   return rows < kWordRows ? (std::uint64_t{1} << rows) - 1 : kAllRows;
 }
 
-// A range over the set bits of a mask, for a range-based for loop.
-struct PickedRows {
+// Some of the rows under a mask: the selected ones, or with a `flip` of kAllRows the rest.
+struct Picks {
   const std::uint64_t* mask;
-  std::size_t rows;
   std::uint64_t flip;
-  std::size_t next;  // The first row of the word after `word`.
-  std::uint64_t word = 0;
+
+  std::uint64_t word_at(std::size_t row) const { return mask[row / kWordRows] ^ flip; }
+  bool has(std::size_t row) const { return (word_at(row) >> row % kWordRows & 1) != 0; }
+};
+
+// The picked rows from `first`, a multiple of kWordRows, up to `last`, for a range-based for loop.
+// It inlines into a kernel of any instruction set, which a function that took a lambda would not.
+class PickedRows {
+ public:
+  PickedRows(Picks picks, std::size_t first, std::size_t last)
+      : picks_(picks), next_(first), last_(last) {}
 
   PickedRows begin() const { return *this; }
   std::nullptr_t end() const { return nullptr; }
   [[gnu::always_inline]] bool operator!=(std::nullptr_t) {
-    for (; word == 0; next += kWordRows) {
-      if (next >= rows) return false;
-      word = (mask[next / kWordRows] ^ flip) & first_rows(rows - next);
+    for (; word_ == 0; next_ += kWordRows) {
+      if (next_ >= last_) return false;
+      word_ = picks_.word_at(next_) & first_rows(last_ - next_);
     }
     return true;
   }
   [[gnu::always_inline]] std::size_t operator*() const {
-    return next - kWordRows + __builtin_ctzll(word);
+    return next_ - kWordRows + __builtin_ctzll(word_);
   }
-  [[gnu::always_inline]] void operator++() { word &= word - 1; }
-};
+  [[gnu::always_inline]] void operator++() { word_ &= word_ - 1; }
 
-// Some of the rows under a mask: the selected ones, or with a `flip` of kAllRows the rest.
-struct Picks {
-  const std::uint64_t* mask;
-  std::size_t rows;
-  std::uint64_t flip;
-
-  // `first` is a multiple of kWordRows.
-  Picks slice(std::size_t first, std::size_t count) const {
-    return {mask + first / kWordRows, count, flip};
-  }
-
-  // The picked rows, rising, from row `first` on, which is a multiple of kWordRows.
-  PickedRows after(std::size_t first) const { return {mask, rows, flip, first}; }
-
-  bool has(std::size_t row) const {
-    return ((mask[row / kWordRows] ^ flip) >> row % kWordRows & 1) != 0;
-  }
+ private:
+  Picks picks_;
+  std::size_t next_;  // The first row of the word after `word_`.
+  std::size_t last_;
+  std::uint64_t word_ = 0;
 };
 
 }  // namespace riffle::cpu

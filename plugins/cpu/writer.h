@@ -56,12 +56,13 @@ class Writer {
   // returns how many of them to keep.
   template <class Produce>
   void write(std::size_t most, const Produce& produce) {
+    // Not straight after the kernel: reading what is still being stored would stall.
+    if (held_ >= kDrainBytes) drain();
     const bool in_place = stores_ == Stores::direct && most <= room_;
     const std::size_t bytes = std::min(produce(in_place ? to_ : stage_ + held_), room_);
     room_ -= bytes;
     if (stores_ == Stores::streaming) {
       held_ += bytes;
-      if (held_ >= kDrainBytes) drain();
     } else {
       if (!in_place && bytes != 0) std::memcpy(to_, stage_, bytes);
       to_ += bytes;
