@@ -35,6 +35,7 @@ OpShape as_text(Comparison comparison, Scalar key) {
 
 std::string text_source(const OpShape& shape, std::span<const Type> keys) {
   std::string fields;
+  std::string aliases;
   std::string key_arguments;
   std::vector<std::string> key_types;
   std::vector<std::string> names;   // What the expression may name,
@@ -49,18 +50,20 @@ std::string text_source(const OpShape& shape, std::span<const Type> keys) {
     bind(scalar, name, fmt::format("parameters.slot{}", slot));
   }
   for (std::size_t key = 0; key < keys.size(); ++key) {
-    key_types.push_back(stored_type(keys[key]));
+    key_types.push_back(fmt::format("Key{}", key));
+    aliases += fmt::format("using Key{} = {};\n", key, stored_type(keys[key]));
     key_arguments += fmt::format(", const {}& key{}", key_types.back(), key);
     const std::string value = fmt::format("value_of(key{})", key);
     bind(keys[key], fmt::format("x{}", shape.reads[key]), value);
     if (shape.reads[key] == 0) bind(keys[key], "x", value);
   }
-  return fmt::format(R"(#line 1 "core/operators/prelude.h"
+  return fmt::format(
+      R"(#line 1 "core/operators/prelude.h"
 {prelude}
 namespace riffle_op {{
 struct Parameters {{
 {fields}}};
-using Keys = List<{key_types}>;
+{aliases}using Keys = List<{key_types}>;
 namespace text {{
 #line 1 "definitions"
 {definitions}
@@ -79,13 +82,12 @@ RIFFLE_INLINE bool evaluate([[maybe_unused]] const Parameters& parameters{key_ar
 }}
 }}
 )",
-                     fmt::arg("prelude", kPrelude), fmt::arg("fields", fields),
-                     fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
-                     fmt::arg("definitions", shape.definitions),
-                     fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))),
-                     fmt::arg("expression", shape.expression),
-                     fmt::arg("key_arguments", key_arguments),
-                     fmt::arg("values", fmt::format("{}", fmt::join(values, ", "))));
+      fmt::arg("prelude", kPrelude), fmt::arg("fields", fields), fmt::arg("aliases", aliases),
+      fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
+      fmt::arg("definitions", shape.definitions),
+      fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))),
+      fmt::arg("expression", shape.expression), fmt::arg("key_arguments", key_arguments),
+      fmt::arg("values", fmt::format("{}", fmt::join(values, ", "))));
 }
 
 }  // namespace

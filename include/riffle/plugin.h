@@ -118,8 +118,9 @@ typedef struct riffle_operator {
    * Before it, define RIFFLE_INLINE (what forces inlining) and RIFFLE_LIBM(name) (how to call the C
    * math function `name`). It defines, in the namespace riffle_op:
    *   struct Parameters;              the layout of riffle_call.parameters
-   *   using Keys = List<K0, ...>;     the keys' types, as they lie in memory
-   *   bool evaluate(const Parameters&, const K0&, ...);
+   *   using Key0 = ...;               each key's type, as it lies in memory
+   *   using Keys = List<Key0, ...>;
+   *   bool evaluate(const Parameters&, const Key0&, ...);
    * Compile it without fast-math and without fused multiply-add. */
   const char* source;
 } riffle_operator;

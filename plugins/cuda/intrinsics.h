@@ -1,0 +1,99 @@
+// NVIDIA's side of plugins/gpu/kernels/vendor.h. NVRTC compiles it, with no headers.
+#pragma once
+
+#define RIFFLE_INLINE __forceinline__
+#define RIFFLE_LIBM(name) ::name
+#define RIFFLE_HALF_TO_FLOAT ::riffle_gpu::half_to_float
+#define RIFFLE_KERNEL(threads, blocks) extern "C" __global__ void __launch_bounds__(threads, blocks)
+#define RIFFLE_UNROLL _Pragma("unroll")
+#define RIFFLE_NO_UNROLL _Pragma("unroll 1")
+#define RIFFLE_OPAQUE(word) asm volatile("" : "+r"(word))
+
+namespace riffle_gpu {
+
+using LaneMask = unsigned;
+constexpr LaneMask kAllLanes = ~0U;
+
+RIFFLE_INLINE unsigned thread_index() { return threadIdx.x; }
+RIFFLE_INLINE unsigned block_index() { return blockIdx.x; }
+RIFFLE_INLINE unsigned block_count() { return gridDim.x; }
+
+RIFFLE_INLINE void* shared_memory() {
+  extern __shared__ uint4 memory[];
+  return memory;
+}
+
+RIFFLE_INLINE void barrier() { __syncthreads(); }
+RIFFLE_INLINE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote); }
+RIFFLE_INLINE unsigned shuffle(unsigned value, unsigned lane) {
+  return __shfl_sync(kAllLanes, value, lane);
+}
+RIFFLE_INLINE unsigned shuffle_up(unsigned value, unsigned distance) {
+  return __shfl_up_sync(kAllLanes, value, distance);
+}
+RIFFLE_INLINE unsigned wave_sum(unsigned value) {
+#if __CUDA_ARCH__ >= 800
+  return __reduce_add_sync(kAllLanes, value);
+#else
+  RIFFLE_UNROLL
+  for (int bit = 16; bit > 0; bit /= 2) value += __shfl_xor_sync(kAllLanes, value, bit);
+  return value;
+#endif
+}
+
+RIFFLE_INLINE unsigned popcount(unsigned word) { return __popc(word); }
+RIFFLE_INLINE unsigned popcount(unsigned long long word) { return __popcll(word); }
+RIFFLE_INLINE unsigned funnel_shift(unsigned low, unsigned high, unsigned bits) {
+  return __funnelshift_r(low, high, bits);
+}
+RIFFLE_INLINE float half_to_float(unsigned short bits) {
+  float value;
+  asm("cvt.f32.f16 %0, %1;" : "=f"(value) : "h"(bits));
+  return value;
+}
+
+template <class Vector>
+RIFFLE_INLINE Vector load_once(const Vector* from) {
+  Vector vector;
+  unsigned* parts = vector.parts;
+  if constexpr (sizeof vector == 16) {
+    asm volatile("ld.global.L1::no_allocate.v4.u32 {%0, %1, %2, %3}, [%4];"
+                 : "=r"(parts[0]), "=r"(parts[1]), "=r"(parts[2]), "=r"(parts[3])
+                 : "l"(from));
+  } else if constexpr (sizeof vector == 8) {
+    asm volatile("ld.global.L1::no_allocate.v2.u32 {%0, %1}, [%2];"
+                 : "=r"(parts[0]), "=r"(parts[1])
+                 : "l"(from));
+  } else {
+    asm volatile("ld.global.L1::no_allocate.u32 %0, [%1];" : "=r"(parts[0]) : "l"(from));
+  }
+  return vector;
+}
+
+RIFFLE_INLINE unsigned load_relaxed(const unsigned* from) {
+  unsigned value;
+  asm volatile("ld.relaxed.gpu.global.u32 %0, [%1];" : "=r"(value) : "l"(from) : "memory");
+  return value;
+}
+RIFFLE_INLINE void store_relaxed(unsigned* to, unsigned value) {
+  asm volatile("st.relaxed.gpu.global.u32 [%0], %1;" : : "l"(to), "r"(value) : "memory");
+}
+RIFFLE_INLINE void store_relaxed(unsigned long long* to, unsigned long long value) {
+  asm volatile("st.relaxed.gpu.global.u64 [%0], %1;" : : "l"(to), "l"(value) : "memory");
+}
+RIFFLE_INLINE unsigned long long atomic_add(unsigned long long* to, unsigned long long value) {
+  return atomicAdd(to, value);
+}
+RIFFLE_INLINE void fence() { __threadfence(); }
+
+// A poll's trip to L2 is pause enough.
+RIFFLE_INLINE void pause() {}
+
+RIFFLE_INLINE void await_previous_kernel() {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("griddepcontrol.wait;" : : : "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+}
+
+}  // namespace riffle_gpu

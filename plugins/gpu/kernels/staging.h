@@ -1,0 +1,139 @@
+// A tile, partitioned in shared memory, and its way from there to the outputs.
+//
+// The lead column is staged by value. For the payload columns the rows' places are staged, and the
+// items are gathered straight from the input, so their number and widths cost no shared memory.
+#pragma once
+
+#include "plugins/gpu/kernels/rank.h"
+#include "plugins/gpu/kernels/store.h"
+
+namespace riffle_gpu {
+
+// The counts that decide where a tile's rows go.
+struct Placement {
+  u32 selected;  // In this tile,
+  i64 before;    // in the tiles before it,
+  i64 total;     // and in all. Only Rest::after needs the last.
+};
+
+template <class Policy>
+class alignas(16) Staging {
+ public:
+  using Lead = HeldColumn<Policy, typename Policy::Lead>;
+
+  // The selected rows go to the front, in order, and the rest after them. The places outside the
+  // data count among the rest, and are passed over by `store`.
+  RIFFLE_INLINE void fill(Lead& lead, const RowMask<Policy>& selected,
+                          const WaveRanks<Policy>& ranks, u32 before_wave, u32 in_tile) {
+    u32 before_round = before_wave;
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round) {
+      const u32 start = Tile<Policy>::group_start(round);
+      u32 front = before_round + ranks.below(round);
+      before_round += ranks.total(round);
+      if constexpr (Policy::kHasLead) lead.groups[round].keep_packed();
+      RIFFLE_UNROLL
+      for (u32 index = 0; index < Policy::kGroup; ++index) {
+        const bool chosen = selected.test(round, index);
+        const u32 back = Policy::kRest == Rest::reversed ? kRows - 1 - start - index + front
+                                                         : in_tile + start + index - front;
+        const u32 to = chosen || Policy::kRest == Rest::dropped ? front : back;
+        if (chosen || Policy::kRest != Rest::dropped) {
+          if constexpr (Policy::kHasLead) items_[to] = lead.groups[round].get(index);
+          if constexpr (kHasPlaces) places_[to] = static_cast<u16>(start + index);
+        }
+        if (chosen) ++front;
+      }
+    }
+  }
+
+  RIFFLE_INLINE void store(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                           const Placement& placement) const {
+    const Job& job = arguments.job;
+    if constexpr (Policy::kHasLead) {
+      for_each_run(job, tile, placement, [&](const Run& run) {
+        store_staged<Policy::kThreads>(run.output(job.lead, sizeof(Item)),
+                                       reinterpret_cast<const char*>(items_),
+                                       run.start * sizeof(Item), run.rows * sizeof(Item));
+      });
+    }
+    if constexpr (Policy::kIndices) {
+      for_each_run(job, tile, placement, [&](const Run& run) {
+        auto* indices = reinterpret_cast<i64*>(run.output(job.lead, sizeof(i64)));
+        for (u32 at = thread_index(); at < run.rows; at += Policy::kThreads) {
+          indices[at] = tile.origin + places_[at];
+        }
+      });
+    } else if constexpr (kHasPlaces) {
+      RIFFLE_NO_UNROLL
+      for (u32 column = 0; column < job.payload_count; ++column) {
+        for_each_run(job, tile, placement,
+                     [&](const Run& run) { gather<1>(arguments.payload[column], tile, run); });
+      }
+    }
+  }
+
+ private:
+  using Item = Word<sizeof(typename Policy::Lead)>;
+  static constexpr u32 kRows = Tile<Policy>::kRows;
+  static constexpr bool kHasPlaces = Policy::kIndices || Policy::kPayloadWords != 0;
+
+  // The selected rows of a tile, or the rest.
+  struct Run {
+    RIFFLE_INLINE char* output(const Column& column, u64 item_bytes) const {
+      return (rejected ? column.rejected : column.selected) + destination * item_bytes;
+    }
+
+    bool rejected;
+    u32 start;  // In the staging.
+    u32 rows;
+    i64 destination;
+  };
+
+  static RIFFLE_INLINE Run rest_of(const Job& job, const Tile<Policy>& tile,
+                                   const Placement& placement) {
+    const u32 rows = tile.end - tile.begin - placement.selected;
+    const i64 before = tile.origin + tile.begin - placement.before;
+    if constexpr (Policy::kRest == Rest::reversed) {
+      return {true, kRows - tile.begin - rows, rows, job.rows - before - rows};
+    } else {
+      const i64 first = Policy::kRest == Rest::after ? placement.total : 0;
+      return {true, placement.selected + tile.begin, rows, first + before};
+    }
+  }
+
+  template <class Body>
+  static RIFFLE_INLINE void for_each_run(const Job& job, const Tile<Policy>& tile,
+                                         const Placement& placement, const Body& body) {
+    RIFFLE_NO_UNROLL
+    for (u32 part = 0; part < (Policy::kRest == Rest::dropped ? 1 : 2); ++part) {
+      Run run = part == 0 ? Run{false, 0, placement.selected, placement.before}
+                          : rest_of(job, tile, placement);
+      if constexpr (Policy::kRest == Rest::dropped || Policy::kRest == Rest::apart) {
+        const i64 capacity = part == 0 ? job.selected_capacity : job.rejected_capacity;
+        run.rows = static_cast<u32>(clamp<i64>(capacity - run.destination, 0, run.rows));
+      }
+      body(run);
+    }
+  }
+
+  // Finds the column's word size among those that the program was compiled for.
+  template <u32 Bytes>
+  RIFFLE_INLINE void gather(const Column& column, const Tile<Policy>& tile, const Run& run) const {
+    if constexpr ((Policy::kPayloadWords & Bytes) != 0) {
+      if (Policy::kPayloadWords == Bytes || column.word_bytes == Bytes) {
+        const u32 words = Policy::kPayloadRecords ? column.words : 1;
+        const i64 item_bytes = i64{words} * Bytes;
+        store_gathered<Policy::kThreads, Bytes>(run.output(column, item_bytes),
+                                                column.input + tile.origin * item_bytes,
+                                                places_ + run.start, run.rows, words);
+      }
+    }
+    if constexpr (Bytes < 16) gather<Bytes * 2>(column, tile, run);
+  }
+
+  Item items_[(Policy::kHasLead ? kRows : 0) + 16 / sizeof(Item)];
+  u16 places_[kHasPlaces ? kRows : 8];
+};
+
+}  // namespace riffle_gpu

@@ -1,0 +1,77 @@
+// How blocks tell each other their tiles' counts, with no kernel to clear the record beforehand.
+//
+// A tile's state is one word: a tag for the launch, and the count. The launch's generation lives in
+// device memory, so a replayed graph also gets a new one. The last generation clears every state,
+// and so a stale word never bears the current tag.
+#pragma once
+
+#include "plugins/gpu/kernels/vendor.h"
+
+#ifndef RIFFLE_GENERATIONS
+#define RIFFLE_GENERATIONS 32767
+#endif
+
+namespace riffle_gpu {
+
+struct Ticket {
+  u32 number;
+  u32 generation;
+};
+
+// One thread draws, and then passes the ticket to `settle`. The two are apart so that the answer
+// need not be awaited at once.
+RIFFLE_INLINE Ticket draw_ticket(const Job& job) {
+  const u64 word = atomic_add(&job.control->tickets, 1);
+  return {static_cast<u32>(word), static_cast<u32>(word >> 32)};
+}
+
+// The last of the launch's `draws` tickets starts the next generation.
+RIFFLE_INLINE void settle(const Job& job, Ticket ticket, u32 draws) {
+  if (ticket.number != draws - 1) return;
+  store_relaxed(&job.control->tickets, u64{(ticket.generation + 1) % RIFFLE_GENERATIONS} << 32);
+}
+
+class TileStates {
+ public:
+  RIFFLE_INLINE TileStates(const Job& job, u32 generation)
+      : words_(reinterpret_cast<u32*>(job.control + 1)), tag_((generation + 1) << kCountBits) {}
+
+  RIFFLE_INLINE void publish(u32 tile, u32 count) const {
+    store_relaxed(words_ + tile, tag_ | count);
+  }
+
+  // The tile's count if it is published, and otherwise a value that is not `known`.
+  RIFFLE_INLINE u32 peek(u32 tile) const { return load_relaxed(words_ + tile) ^ tag_; }
+  static RIFFLE_INLINE bool known(u32 count) { return count >> kCountBits == 0; }
+
+  RIFFLE_INLINE u32 await(u32 tile) const {
+    u32 count = peek(tile);
+    while (!known(count)) {
+      pause();
+      count = peek(tile);
+    }
+    return count;
+  }
+
+  // Every thread of a launch that drew tickets ends with this. `flag` is shared and unused.
+  RIFFLE_INLINE void leave(const Job& job, u32 threads, u32& flag) const {
+    if (tag_ >> kCountBits != RIFFLE_GENERATIONS) return;
+    fence();
+    barrier();
+    if (thread_index() == 0) flag = atomic_add(&job.control->exits, 1) + 1 == block_count() ? 1 : 0;
+    barrier();
+    if (flag == 0) return;
+    fence();
+    RIFFLE_NO_UNROLL
+    for (u32 word = thread_index(); word < job.state_words; word += threads) words_[word] = 0;
+    if (thread_index() == 0) job.control->exits = 0;
+  }
+
+ private:
+  static constexpr u32 kCountBits = 17;  // A tile has at most 65,536 rows.
+
+  u32* words_;
+  u32 tag_;
+};
+
+}  // namespace riffle_gpu

@@ -1,0 +1,43 @@
+// What a plugin's intrinsics header gives the kernels. That header comes first in every program.
+//
+// Macros: RIFFLE_WAVE, the wave width, is defined before it. It defines RIFFLE_INLINE and
+// RIFFLE_LIBM for the operator; RIFFLE_KERNEL(threads, blocks), which declares an extern "C" entry
+// point that should fit `blocks` to a multiprocessor; RIFFLE_UNROLL and RIFFLE_NO_UNROLL before
+// loops; and RIFFLE_OPAQUE(word), after which the optimiser knows nothing of a 32-bit variable's
+// value.
+//
+// In the namespace riffle_gpu:
+//   LaneMask                            an unsigned type with a bit for each lane
+//   thread_index() block_index() block_count()
+//   shared_memory()                     the block's dynamic shared memory, aligned to 16 bytes
+//   barrier()                           for the whole block
+//   ballot(bool) shuffle(u32, lane) shuffle_up(u32, distance) wave_sum(u32)
+//                                       every lane of the wave must take part
+//   popcount(u32) popcount(u64) funnel_shift(low, high, bits)
+//   load_once(const T*)                 for data that is not read again
+//   load_relaxed(const u32*) store_relaxed(u32* or u64*, value) atomic_add(u64*, value) fence()
+//                                       at device scope
+//   pause()                             in a polling loop
+//   await_previous_kernel()             before any access to memory; see Kernel::launch
+#pragma once
+
+#include "plugins/gpu/kernels/arguments.h"
+
+namespace riffle_gpu {
+
+constexpr u32 kWave = RIFFLE_WAVE;
+
+RIFFLE_INLINE u32 lane_index() { return thread_index() % kWave; }
+RIFFLE_INLINE u32 wave_index() { return thread_index() / kWave; }
+
+template <class Shared>
+RIFFLE_INLINE Shared& shared_as() {
+  return *reinterpret_cast<Shared*>(shared_memory());
+}
+
+template <class T>
+RIFFLE_INLINE T clamp(T value, T low, T high) {
+  return value < low ? low : (value > high ? high : value);
+}
+
+}  // namespace riffle_gpu

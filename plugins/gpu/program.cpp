@@ -1,0 +1,74 @@
+#include "plugins/gpu/program.h"
+
+#include <fmt/format.h>
+
+namespace riffle::gpu {
+namespace {
+
+// Each file follows those that it includes.
+constexpr std::string_view kKernels =
+    "#line 1 \"arguments.h\"\n"
+#include "plugins/gpu/kernels/arguments.h.inc"
+    "#line 1 \"vendor.h\"\n"
+#include "plugins/gpu/kernels/vendor.h.inc"
+    "#line 1 \"words.h\"\n"
+#include "plugins/gpu/kernels/words.h.inc"
+    "#line 1 \"tile.h\"\n"
+#include "plugins/gpu/kernels/tile.h.inc"
+    "#line 1 \"rank.h\"\n"
+#include "plugins/gpu/kernels/rank.h.inc"
+    "#line 1 \"tile_states.h\"\n"
+#include "plugins/gpu/kernels/tile_states.h.inc"
+    "#line 1 \"store.h\"\n"
+#include "plugins/gpu/kernels/store.h.inc"
+    "#line 1 \"staging.h\"\n"
+#include "plugins/gpu/kernels/staging.h.inc"
+    "#line 1 \"two_way.h\"\n"
+#include "plugins/gpu/kernels/two_way.h.inc"
+    ;
+
+std::string source_of(const Device& device, const ProgramText& text) {
+  std::string source = fmt::format(
+      "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}\n#line 1 \"policy\"\n"
+      "namespace riffle_gpu {{\n{}}}\n",
+      device.info().wave_width, device.compiler().intrinsics(), text.op, kKernels, text.policy);
+  for (const Entry& entry : text.entries) {
+    source += fmt::format(
+        "RIFFLE_KERNEL({}, {}) {}(const riffle_gpu::Arguments<riffle_gpu::Policy> arguments) {{\n"
+        "  using namespace riffle_gpu;\n  {}(arguments);\n}}\n",
+        entry.block.threads, entry.min_blocks, entry.name, entry.function);
+  }
+  return source;
+}
+
+}  // namespace
+
+Program::Program(Device& device, const riffle_cache& cache, ProgramText text)
+    : detail_(text.detail) {
+  const std::string source = source_of(device, text);
+  const Compiler& compiler = device.compiler();
+  module_ =
+      device.load(plugin::cached_code(cache, text.entries.back().name, source, compiler.toolchain(),
+                                      [&] { return compiler.compile(source); }));
+  for (Entry& entry : text.entries) {
+    auto kernel = module_->kernel(entry.name, entry.block);
+    const std::int64_t resident =
+        std::max(kernel->blocks_per_multiprocessor(), 1) * device.info().multiprocessors;
+    kernels_.push_back({std::move(entry), std::move(kernel), static_cast<std::uint32_t>(resident)});
+  }
+}
+
+void Program::describe(std::size_t entry, std::uint32_t grid,
+                       const riffle_observer& observer) const {
+  const Loaded& loaded = kernels_[entry];
+  plugin::report(observer,
+                 {.size = sizeof(riffle_launch),
+                  .kernel = loaded.entry.name.c_str(),
+                  .detail = detail_.c_str(),
+                  .grid = grid,
+                  .block = loaded.entry.block.threads,
+                  .shared_bytes = loaded.entry.block.shared_bytes,
+                  .blocks_per_multiprocessor = loaded.kernel->blocks_per_multiprocessor()});
+}
+
+}  // namespace riffle::gpu

@@ -1,0 +1,51 @@
+// Kernel source, put together, compiled through the cache and loaded.
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "plugins/gpu/device.h"
+
+namespace riffle::gpu {
+
+struct Entry {
+  std::string name;
+  std::string function;  // The template instance that is its body. It takes Arguments<Policy>.
+  BlockShape block;
+  std::uint32_t min_blocks = 1;
+};
+
+struct ProgramText {
+  std::string_view op;  // riffle_operator::source
+  std::string policy;   // Defines the struct Policy.
+  std::string detail;   // The same in words, for observers.
+  std::vector<Entry> entries;
+};
+
+class Program {
+ public:
+  Program(Device& device, const riffle_cache& cache, ProgramText text);
+
+  std::size_t size() const { return kernels_.size(); }
+  // The blocks of this entry that the device can hold at once.
+  std::uint32_t resident_blocks(std::size_t entry) const { return kernels_[entry].resident; }
+
+  void launch(std::size_t entry, const Launch& launch, const riffle_observer* observer) const {
+    kernels_[entry].kernel->launch(launch);
+    if (observer != nullptr) describe(entry, launch.grid, *observer);
+  }
+  void describe(std::size_t entry, std::uint32_t grid, const riffle_observer& observer) const;
+
+ private:
+  struct Loaded {
+    Entry entry;
+    std::unique_ptr<Kernel> kernel;
+    std::uint32_t resident;
+  };
+
+  std::string detail_;
+  std::unique_ptr<Module> module_;
+  std::vector<Loaded> kernels_;
+};
+
+}  // namespace riffle::gpu
