@@ -37,9 +37,13 @@ struct Closer {
   void operator()(DIR* folder) const { closedir(folder); }
   void operator()(std::FILE* file) const { std::fclose(file); }
 };
-// Files are reached through the open folder, which cannot be swapped once it has been checked.
-using Folder = std::unique_ptr<DIR, Closer>;
 using File = std::unique_ptr<std::FILE, Closer>;
+
+// Files are reached through the open folder, which cannot be swapped once it has been checked.
+struct Folder {
+  std::unique_ptr<DIR, Closer> stream;
+  int descriptor;
+};
 
 std::string stem_of(const Digest& key) { return fmt::format("{:016x}{:016x}", key[0], key[1]); }
 
@@ -56,11 +60,12 @@ bool trusted(const struct stat& status) {
          (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
 }
 
-Folder open_trusted(const fs::path& path) {
-  Folder folder(opendir(path.c_str()));
+std::optional<Folder> open_trusted(const fs::path& path) {
+  std::unique_ptr<DIR, Closer> stream(opendir(path.c_str()));
+  const int descriptor = stream ? dirfd(stream.get()) : -1;
   struct stat status{};
-  if (!folder || fstat(dirfd(folder.get()), &status) != 0 || !trusted(status)) return nullptr;
-  return folder;
+  if (descriptor < 0 || fstat(descriptor, &status) != 0 || !trusted(status)) return {};
+  return Folder{std::move(stream), descriptor};
 }
 
 // Not fs::create_directories, which would leave them open to others for a moment.
@@ -71,7 +76,7 @@ void create_private(const fs::path& folder) {
 
 File open_file(const Folder& folder, const std::string& name, int flags, const char* mode) {
   // O_NONBLOCK, so that a pipe in an entry's place cannot stall the call.
-  const int descriptor = openat(dirfd(folder.get()), name.c_str(),
+  const int descriptor = openat(folder.descriptor, name.c_str(),
                                 flags | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, S_IRUSR | S_IWUSR);
   if (descriptor < 0) return nullptr;
   File file(fdopen(descriptor, mode));
@@ -120,9 +125,9 @@ struct Listing {
 
 // Removes abandoned partial files on the way. The folder may hold anything else of the user's.
 std::vector<Listing> list_entries(const Folder& folder) {
-  const int descriptor = dirfd(folder.get());
+  const int descriptor = folder.descriptor;
   std::vector<Listing> entries;
-  while (const dirent* file = readdir(folder.get())) {
+  while (const dirent* file = readdir(folder.stream.get())) {
     const std::string_view suffix = suffix_of(file->d_name);
     struct stat status{};
     if (suffix.empty() || fstatat(descriptor, file->d_name, &status, AT_SYMLINK_NOFOLLOW) != 0 ||
@@ -148,7 +153,7 @@ void evict(const Folder& folder, std::uint64_t max_bytes, const std::string& new
   std::uint64_t bytes = 0;
   for (const Listing& entry : entries) {
     bytes += entry.bytes;
-    if (bytes > max_bytes) unlinkat(dirfd(folder.get()), entry.name.c_str(), 0);
+    if (bytes > max_bytes) unlinkat(folder.descriptor, entry.name.c_str(), 0);
   }
 }
 
@@ -163,8 +168,8 @@ DiskStore::DiskStore(fs::path folder, std::int64_t max_bytes)
 }
 
 std::optional<Artifacts> DiskStore::load(const Digest& key) const {
-  const Folder folder = max_bytes_ > 0 ? open_trusted(folder_) : nullptr;
-  const File file = folder ? open_file(folder, entry_name(key), O_RDONLY, "rb") : nullptr;
+  const auto folder = max_bytes_ > 0 ? open_trusted(folder_) : std::nullopt;
+  const File file = folder ? open_file(*folder, entry_name(key), O_RDONLY, "rb") : nullptr;
   struct stat status{};
   if (!file || fstat(fileno(file.get()), &status) != 0 || !S_ISREG(status.st_mode) ||
       !trusted(status) || std::cmp_greater(status.st_size, max_bytes_)) {
@@ -179,19 +184,19 @@ std::optional<Artifacts> DiskStore::load(const Digest& key) const {
 void DiskStore::save(const Digest& key, const Artifacts& artifacts) const {
   if (sizeof(Header) + artifacts.bytes() > max_bytes_) return;
   create_private(folder_);
-  const Folder folder = open_trusted(folder_);
+  const auto folder = open_trusted(folder_);
   if (!folder) return;
 
-  const int descriptor = dirfd(folder.get());
+  const int descriptor = folder->descriptor;
   const std::string name = entry_name(key);
   const std::string partial =
       fmt::format("{}{}{}", stem_of(key), kPartialSuffix, std::random_device()());
-  File file = open_file(folder, partial, O_WRONLY | O_CREAT | O_EXCL, "wb");
+  File file = open_file(*folder, partial, O_WRONLY | O_CREAT | O_EXCL, "wb");
   if (file && (!write_entry(std::move(file), key, artifacts) ||
                renameat(descriptor, partial.c_str(), descriptor, name.c_str()) != 0)) {
     unlinkat(descriptor, partial.c_str(), 0);
   }
-  evict(folder, max_bytes_, name);
+  evict(*folder, max_bytes_, name);
 }
 
 }  // namespace riffle::detail

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <boost/dll/runtime_symbol_info.hpp>
+#include <iterator>
 #include <set>
 #include <system_error>
 #include <utility>
@@ -66,6 +67,15 @@ class Loader {
     if (const auto field = root.find("debug")) config_.debug = parse_flag(field->text(), "debug");
     if (const auto field = root.find("cache")) read_cache(*field);
     if (const auto field = root.find("tuning")) read_tuning(*field, layer);
+  }
+
+  // So that an architecture's table refines the generic ones, whatever their files are called.
+  void put_generic_rules_first() {
+    std::vector<Rule> specific;
+    for (Rule& rule : std::exchange(config_.rules, {})) {
+      (rule.match.archs.empty() ? config_.rules : specific).push_back(std::move(rule));
+    }
+    std::ranges::move(specific, std::back_inserter(config_.rules));
   }
 
   // Backends' names are checked last, since any layer may declare one.
@@ -197,12 +207,9 @@ Config load_config(const fs::path& file, const fs::path& builtin_folder) {
   for (const fs::path& path : builtin_files(builtin_folder)) {
     loader.read(path, "configs/" + path.filename().string(), layer);
   }
+  loader.put_generic_rules_first();
   for (const fs::path& path : layered_files(file)) loader.read(path, path.string(), ++layer);
   Config config = std::move(loader).finish();
-
-  // An architecture's table refines the generic ones, whatever their files are called.
-  std::ranges::stable_partition(
-      config.rules, [](const Rule& rule) { return rule.layer == 0 && rule.match.archs.empty(); });
 
   if (const std::string device = environment("RIFFLE_DEVICE"); !device.empty()) {
     config.device = lower_case(device);

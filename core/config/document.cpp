@@ -74,17 +74,17 @@ class Document::Builder final : public YAML::EventHandler {
   }
   void OnScalar(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                 const std::string& text) override {
-    open(mark, tag, anchor, {Node::Kind::scalar, text});
+    open(mark, tag, anchor, {YamlNode::Kind::scalar, text});
     close();
   }
   void OnSequenceStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                        YAML::EmitterStyle::value /*style*/) override {
-    open(mark, tag, anchor, {Node::Kind::list});
+    open(mark, tag, anchor, {YamlNode::Kind::list});
   }
   void OnSequenceEnd() override { close(); }
   void OnMapStart(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor,
                   YAML::EmitterStyle::value /*style*/) override {
-    open(mark, tag, anchor, {Node::Kind::map});
+    open(mark, tag, anchor, {YamlNode::Kind::map});
   }
   void OnMapEnd() override { close(); }
 
@@ -97,13 +97,13 @@ class Document::Builder final : public YAML::EventHandler {
 
  private:
   struct Unfinished {
-    Node* node;
+    YamlNode* node;
     int line;
     YAML::anchor_t anchor;
     std::size_t bytes_before;
   };
   struct Anchored {
-    const Node* node;
+    const YamlNode* node;
     std::size_t bytes;
   };
 
@@ -121,7 +121,7 @@ class Document::Builder final : public YAML::EventHandler {
     }
   }
 
-  void open(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, Node node) {
+  void open(const YAML::Mark& mark, const std::string& tag, YAML::anchor_t anchor, YamlNode node) {
     const int line = line_of(mark);
     // yaml-cpp gives an untagged value "?", or "!" if it is quoted.
     if (tag.size() > 1)
@@ -136,18 +136,18 @@ class Document::Builder final : public YAML::EventHandler {
   void close() {
     const Unfinished last = path_.back();
     path_.pop_back();
-    if (last.node->kind == Node::Kind::map) last.node->children = pair_up(last.node->children);
+    if (last.node->kind == YamlNode::Kind::map) last.node->children = pair_up(last.node->children);
     if (last.anchor != YAML::NullAnchor) {
       anchors_[last.anchor] = {last.node, bytes_ - last.bytes_before};
     }
     attach(last.line, last.node);
   }
 
-  void attach(int line, const Node* node) {
+  void attach(int line, const YamlNode* node) {
     if (!path_.empty()) {
       path_.back().node->children.push_back({"", line, node});
-    } else if (node->kind != Node::Kind::empty) {
-      if (document_.root_.node->kind != Node::Kind::empty) {
+    } else if (node->kind != YamlNode::Kind::empty) {
+      if (document_.root_.node->kind != YamlNode::Kind::empty) {
         fail(line, "a second YAML document starts here; a config file holds one");
       }
       document_.root_ = {"", line, node};
@@ -155,12 +155,13 @@ class Document::Builder final : public YAML::EventHandler {
   }
 
   // From a map's keys and values in turn, to its entries.
-  std::vector<Node::Child> pair_up(const std::vector<Node::Child>& parts) const {
-    std::vector<Node::Child> entries;
-    std::vector<Node::Child> bases;
+  std::vector<YamlNode::Child> pair_up(const std::vector<YamlNode::Child>& parts) const {
+    std::vector<YamlNode::Child> entries;
+    std::vector<YamlNode::Child> bases;
     std::map<std::string, int> lines;
     for (std::size_t i = 0; i + 1 < parts.size(); i += 2) {
-      const Node::Child entry{lower_case(parts[i].node->text), parts[i].line, parts[i + 1].node};
+      const YamlNode::Child entry{lower_case(parts[i].node->text), parts[i].line,
+                                  parts[i + 1].node};
       if (entry.key.empty()) fail(entry.line, "a key must be a word");
       if (const auto [first, fresh] = lines.emplace(entry.key, entry.line); !fresh) {
         fail(entry.line, fmt::format("the key {} is repeated from line {}; keep one",
@@ -169,13 +170,15 @@ class Document::Builder final : public YAML::EventHandler {
       if (entry.key != "<<") {
         entries.push_back(entry);
       } else {
-        bases = entry.node->kind == Node::Kind::list ? entry.node->children : std::vector{entry};
+        bases =
+            entry.node->kind == YamlNode::Kind::list ? entry.node->children : std::vector{entry};
       }
     }
     // The map's own keys win over merged ones, and an earlier base over a later.
-    for (const Node::Child& base : bases) {
-      if (base.node->kind != Node::Kind::map) fail(base.line, "<< takes a map or a list of maps");
-      for (const Node::Child& entry : base.node->children) {
+    for (const YamlNode::Child& base : bases) {
+      if (base.node->kind != YamlNode::Kind::map)
+        fail(base.line, "<< takes a map or a list of maps");
+      for (const YamlNode::Child& entry : base.node->children) {
         if (lines.emplace(entry.key, entry.line).second) entries.push_back(entry);
       }
     }

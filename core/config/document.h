@@ -15,12 +15,12 @@ inline constexpr std::size_t kMaxConfigBytes = std::size_t{1} << 20;
 inline constexpr std::size_t kMaxExpandedBytes = std::size_t{4} << 20;
 inline constexpr std::size_t kMaxConfigDepth = 32;
 
-struct Node {
+struct YamlNode {
   enum class Kind { empty, scalar, list, map };
   struct Child {
     std::string key;  // In lower case; empty in a list.
     int line = 0;
-    const Node* node = nullptr;
+    const YamlNode* node = nullptr;
   };
 
   Kind kind = Kind::empty;
@@ -35,15 +35,15 @@ class Document {
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
-  const Node::Child& root() const { return root_; }
+  const YamlNode::Child& root() const { return root_; }
   std::string origin(int line) const;
 
  private:
   class Builder;
 
   std::string name_;
-  std::deque<Node> nodes_{Node{}};
-  Node::Child root_{"", 1, &nodes_.front()};
+  std::deque<YamlNode> nodes_{YamlNode{}};
+  YamlNode::Child root_{"", 1, &nodes_.front()};
 };
 
 }  // namespace riffle::detail

@@ -7,7 +7,7 @@
 namespace riffle::detail {
 namespace {
 
-std::string describe(Node::Kind kind) {
+std::string describe(YamlNode::Kind kind) {
   static constexpr std::array kNames{"empty", "a single value", "a list",
                                      "a map of keys to values"};
   return kNames.at(static_cast<std::size_t>(kind));
@@ -22,7 +22,7 @@ Field::Field(const Document& document)
       line_(document.root().line) {}
 
 Text Field::text() const {
-  if (node_->kind != Node::Kind::scalar) refuse_kind(Node::Kind::scalar);
+  if (node_->kind != YamlNode::Kind::scalar) refuse_kind(YamlNode::Kind::scalar);
   return {node_->text, origin()};
 }
 
@@ -31,7 +31,8 @@ std::int64_t Field::integer(std::int64_t min, std::int64_t max) const {
 }
 
 std::vector<Field> Field::items() const {
-  return node_->kind == Node::Kind::scalar ? std::vector{*this} : children(Node::Kind::list);
+  return node_->kind == YamlNode::Kind::scalar ? std::vector{*this}
+                                               : children(YamlNode::Kind::list);
 }
 
 std::vector<Field> Field::some_items() const {
@@ -40,7 +41,7 @@ std::vector<Field> Field::some_items() const {
   return all;
 }
 
-std::vector<Field> Field::entries() const { return children(Node::Kind::map); }
+std::vector<Field> Field::entries() const { return children(YamlNode::Kind::map); }
 
 void Field::allow_only(const std::vector<std::string_view>& keys) const {
   for (const Field& entry : entries()) {
@@ -60,21 +61,21 @@ Field Field::require(std::string_view key) const {
   refuse(origin(), fmt::format("{} needs the key {}", key_, in_quotes(key)));
 }
 
-std::vector<Field> Field::children(Node::Kind kind) const {
+std::vector<Field> Field::children(YamlNode::Kind kind) const {
   if (!empty() && node_->kind != kind) refuse_kind(kind);
   std::vector<Field> fields;
   fields.reserve(node_->children.size());
-  for (const Node::Child& child : node_->children) {
+  for (const YamlNode::Child& child : node_->children) {
     Field& field = fields.emplace_back(*this);
     field.node_ = child.node;
     field.line_ = child.line;
-    if (kind == Node::Kind::map) field.key_ = child.key;
+    if (kind == YamlNode::Kind::map) field.key_ = child.key;
   }
   return fields;
 }
 
-void Field::refuse_kind(Node::Kind expected) const {
-  const bool scalar = node_->kind == Node::Kind::scalar;
+void Field::refuse_kind(YamlNode::Kind expected) const {
+  const bool scalar = node_->kind == YamlNode::Kind::scalar;
   refuse(origin(),
          fmt::format("{} is {}, and must be {}", key_,
                      scalar ? in_quotes(node_->text) : describe(node_->kind), describe(expected)));

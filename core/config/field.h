@@ -22,7 +22,7 @@ class Field {
   // A list's items go by the list's key.
   std::string_view key() const { return key_; }
   std::string origin() const { return document_->origin(line_); }
-  bool empty() const { return node_->kind == Node::Kind::empty; }
+  bool empty() const { return node_->kind == YamlNode::Kind::empty; }
 
   Text text() const;
   std::int64_t integer(std::int64_t min, std::int64_t max = kUnlimited) const;
@@ -37,11 +37,11 @@ class Field {
   Field require(std::string_view key) const;
 
  private:
-  std::vector<Field> children(Node::Kind kind) const;
-  [[noreturn]] void refuse_kind(Node::Kind expected) const;
+  std::vector<Field> children(YamlNode::Kind kind) const;
+  [[noreturn]] void refuse_kind(YamlNode::Kind expected) const;
 
   const Document* document_;
-  const Node* node_;
+  const YamlNode* node_;
   std::string_view key_;
   int line_;
 };

@@ -238,8 +238,8 @@ TEST_F(KernelCacheTest, IsPrivateWhateverTheUmask) {
   const mode_t old = umask(0);
   const fs::path entry = add("a");
   umask(old);
-  EXPECT_EQ(fs::status(folder_).permissions(), fs::perms{0700});
-  EXPECT_EQ(fs::status(entry).permissions(), fs::perms{0600});
+  EXPECT_EQ(fs::status(folder_).permissions(), fs::perms::owner_all);
+  EXPECT_EQ(static_cast<int>(fs::status(entry).permissions()), 0600);
 }
 
 TEST_F(KernelCacheTest, LoadsNothingThatOthersCanWrite) {
@@ -265,9 +265,9 @@ TEST_F(KernelCacheTest, LoadsNothingThatAnotherUserOwns) {
 }
 
 TEST_F(KernelCacheTest, LoadsFromAReadOnlyFolder) {
-  fs::permissions(add("a"), fs::perms{0444});
-  for (const fs::path& path : {root_, root_ / "cache"}) fs::permissions(path, fs::perms{0755});
-  fs::permissions(folder_, fs::perms{0555});
+  ASSERT_EQ(chmod(add("a").c_str(), 0444), 0);
+  for (const fs::path& path : {root_, root_ / "cache"}) ASSERT_EQ(chmod(path.c_str(), 0755), 0);
+  ASSERT_EQ(chmod(folder_.c_str(), 0555), 0);
   in_processes(1, [&] {
     if (geteuid() == 0) {
       ASSERT_EQ(setuid(kOtherUser), 0);  // Nothing is read-only to root.
