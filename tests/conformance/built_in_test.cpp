@@ -105,9 +105,10 @@ void check_flags(Context& context, const Variant& variant, Scalar scalar) {
     *flags.at(row) |= 2;
   }
   const Problem problem{random_table(plain_table(), flags.rows(), context.random),
-                        std::nullopt,
+                        Op::not_equal(0),
                         mask_of(flags.rows(), [&](auto row) { return flags.number(row) != 0; }),
-                        {flags}};
+                        {flags},
+                        true};
   for (const std::int64_t skew : {0, 1, 6}) check(context.stream, variant, problem, {.skew = skew});
 }
 

@@ -22,8 +22,8 @@ std::string describe(const Variant& variant, const Problem& problem, const Setup
 }
 
 Op bind_keys(const Problem& problem, const std::vector<Buffer>& keys) {
-  if (!problem.op) return Op::flags(keys.at(0));
-  return keys.empty() ? *problem.op : problem.op->on(keys);
+  if (problem.flags) return Op::flags(keys.at(0));
+  return keys.empty() ? problem.op : problem.op.on(keys);
 }
 
 }  // namespace

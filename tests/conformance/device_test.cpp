@@ -49,7 +49,7 @@ CONFORMANCE_TEST(device, outlives_its_runtime) {
     const Stream stream =
         Runtime({.config_file = settings().config_file}).device(context.device.info().id).stream();
     check(stream, kStable, problem);
-    return partition(stream, upload(stream, problem.columns.front()), *problem.op).offsets;
+    return partition(stream, upload(stream, problem.columns.front()), problem.op).offsets;
   }();
   EXPECT_EQ(context.stream.download<std::int64_t>(orphan),
             (Rows{0, std::ranges::count(problem.selected, 1), problem.rows()}));
@@ -67,7 +67,7 @@ CONFORMANCE_TEST(device, logs_in_debug_mode_the_launches_that_explain_names) {
   const Device device = runtime.device(context.device.info().id);
   const Problem problem = make_problem(plain_table(), many_rows(), context.random);
   const Explanation explanation =
-      explain(device, Primitive::partition, {plain_table(), problem.rows()}, *problem.op);
+      explain(device, Primitive::partition, {plain_table(), problem.rows()}, problem.op);
   check(device.stream(), kStable, problem);
 
   if (explanation.launches.empty()) GTEST_SKIP() << "the plugin does not describe its launches";

@@ -3,7 +3,6 @@
 
 #include <array>
 #include <functional>
-#include <optional>
 #include <string_view>
 
 #include "riffle/op.h"
@@ -15,9 +14,10 @@ using Mask = std::vector<std::uint8_t>;
 
 struct Problem {
   Table columns;
-  std::optional<Op> op;  // With none, the one key holds flags.
-  Mask selected;         // For each row, whether the operator selects it.
-  Table keys = {};       // For Op::on, if there are any.
+  Op op;
+  Mask selected;       // For each row, whether the operator selects it.
+  Table keys = {};     // For Op::on, if there are any.
+  bool flags = false;  // Whether Op::flags of the one key stands in for `op`.
 
   std::int64_t rows() const { return std::ssize(selected); }
 };

@@ -59,7 +59,7 @@ CONFORMANCE_TEST(streams, wait_for_each_others_events) {
   const Buffer source = upload(producer, problem.columns.front());
   const Buffer relay = producer.allocate(source.type(), source.size());
   const Buffer total = consumer.allocate<std::int64_t>(1);
-  count_into(consumer, source, *problem.op, total);
+  count_into(consumer, source, problem.op, total);
   consumer.synchronize();
 
   // The producer has a long queue before the copy that the consumer needs.
@@ -69,7 +69,7 @@ CONFORMANCE_TEST(streams, wait_for_each_others_events) {
   const Event copied = producer.record();
   consumer.wait(copied);
   consumer.fill(total, 0);
-  count_into(consumer, relay, *problem.op, total);
+  count_into(consumer, relay, problem.op, total);
   EXPECT_EQ(consumer.read(total), std::ranges::count(problem.selected, 1));
   copied.synchronize();
   EXPECT_GE(copied.seconds_since(start), 0);
@@ -80,11 +80,11 @@ CONFORMANCE_TEST(streams, keep_dropped_buffers_until_their_work_is_done) {
   const Problem problem = make_problem(plain_table(), scaled(9001, 600'011), context.random);
   Buffer column = upload(stream, problem.columns.front());
   // A stable partition of a partitioned column changes nothing.
-  column = partition(stream, column, *problem.op).columns.front();
+  column = partition(stream, column, problem.op).columns.front();
   const Table expected{download(stream, column)};
   const Stream other = context.device.stream();
   for (int round = 0; round < scaled(4, 50); ++round) {
-    column = partition(stream, column, *problem.op).columns.front();
+    column = partition(stream, column, problem.op).columns.front();
     other.fill(other.allocate(column.type(), column.size()), 0xff);
     stream.fill(stream.allocate(column.type(), column.size()), 0xff);
   }

@@ -46,6 +46,7 @@ bool add_test(Scale least, const std::string& suite, const std::string& name, Bo
   return true;
 }
 
+// NOLINTBEGIN(clang-analyzer-cplusplus.NewDeleteLeaks): GoogleTest owns the factories.
 void register_tests() {
   for (const Device& device : settings().devices) {
     // A colon would split a --gtest_filter.
@@ -59,6 +60,7 @@ void register_tests() {
     }
   }
 }
+// NOLINTEND(clang-analyzer-cplusplus.NewDeleteLeaks)
 
 void if_supported(const std::function<void()>& action) {
   try {

@@ -31,7 +31,7 @@ struct Settings {
 Settings& settings();
 
 template <class T>
-T scaled(T small, T normal) {
+T scaled(const T& small, const T& normal) {
   return settings().scale == Scale::small ? small : normal;
 }
 

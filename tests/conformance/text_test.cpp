@@ -66,10 +66,12 @@ CONFORMANCE_TEST(text, reads_all_13_scalars_as_keys) {
                   {},
                   random_table(types, rows, context.random)};
   for (int which = 0; which < 13; ++which) {
-    for (const auto& [low, high] : {std::pair{0.0, 1.0}, {-100, 1e4}, {0, 1e-6}, {99, INFINITY}}) {
+    for (const auto& range : {std::pair{0.0, 1.0}, {-100, 1e4}, {0, 1e-6}, {99, INFINITY}}) {
+      const double low = range.first;
+      const double high = range.second;
       SCOPED_TRACE(fmt::format("{} < {} <= {}", low, types[which].name(), high));
       problem.op = op.with("which", which).with("low", low).with("high", high);
-      problem.selected = mask_of(rows, [&, low = low, high = high](std::int64_t row) {
+      problem.selected = mask_of(rows, [&](std::int64_t row) {
         const auto x = static_cast<double>(problem.keys[which].number(row));
         return low < x && x <= high;
       });

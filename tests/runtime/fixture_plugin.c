@@ -1,5 +1,6 @@
 /* A plugin in plain C, with two devices in host memory, that can only count int32 by a built-in
  * comparison. Each FIXTURE_ macro builds it with one fault. */
+/* NOLINTBEGIN(misc-unused-parameters, clang-analyzer-security.insecureAPI.*) */
 #include <stdlib.h>
 #include <string.h>
 
@@ -114,3 +115,4 @@ RIFFLE_PLUGIN_EXPORT const riffle_plugin* riffle_plugin_entry(void) {
 #endif
   return &table;
 }
+/* NOLINTEND(misc-unused-parameters, clang-analyzer-security.insecureAPI.*) */
