@@ -4,7 +4,7 @@ target_link_libraries(riffle_plugin_common PUBLIC riffle_internal fmt::fmt Boost
 add_subdirectory(cpu)
 add_subdirectory(gpu)
 
-find_package(CUDAToolkit QUIET)
+find_package(CUDAToolkit QUIET GLOBAL)
 if(TARGET CUDA::nvrtc)
   add_subdirectory(cuda)
 else()
