@@ -5,6 +5,7 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <regex>
 #include <vector>
 
 namespace riffle::cuda {
@@ -27,6 +28,11 @@ std::vector<int> supported_archs() {
   std::vector<int> archs(count);
   check(nvrtcGetSupportedArchs(archs.data()));
   return archs;
+}
+
+// NVRTC writes "operator(1):" where the other backends' compilers write "operator:1:".
+std::string with_colons(const std::string& log) {
+  return std::regex_replace(log, std::regex(R"((operator|definitions)\((\d+)\):)"), "$1:$2:");
 }
 
 class Nvrtc : public gpu::Compiler {
@@ -70,7 +76,7 @@ class Nvrtc : public gpu::Compiler {
     compiled.log = fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog, 1);
     if (result != NVRTC_SUCCESS) {
       throw Error(ErrorCode::compile_failed,
-                  fmt::format("the operator did not compile:\n{}", compiled.log));
+                  fmt::format("the operator did not compile:\n{}", with_colons(compiled.log)));
     }
     compiled.assembly = fetch(nvrtcGetPTXSize, nvrtcGetPTX, 1);
     compiled.code = native_ ? fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN, 0) : compiled.assembly + '\0';

@@ -8,7 +8,8 @@ namespace riffle::cuda {
 // cuda.h maps some of these names to versioned symbols, and the macros follow it.
 #define RIFFLE_CUDA_FUNCTIONS(X)                                                                  \
   X(cuInit)                                                                                       \
-  X(cuGetErrorString) X(cuDriverGetVersion) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName) \
+  X(cuGetErrorString)                                                                             \
+  X(cuDriverGetVersion) X(cuDeviceGetCount) X(cuDeviceGet) X(cuDeviceGetName)                     \
       X(cuDeviceGetAttribute) X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain)                     \
           X(cuDevicePrimaryCtxRelease) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxSynchronize)  \
               X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo)       \

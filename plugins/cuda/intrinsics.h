@@ -52,6 +52,44 @@ RIFFLE_INLINE float half_to_float(unsigned short bits) {
   return value;
 }
 
+// Narrow items are bound by instruction count, and the compiler's own code for these takes twice as
+// many as predicated adds do.
+#define RIFFLE_OWN_STAGING
+
+RIFFLE_INLINE unsigned shared_address(const void* pointer) {
+  return static_cast<unsigned>(__cvta_generic_to_shared(pointer));
+}
+template <class T>
+RIFFLE_INLINE T* shared_at(unsigned address) {
+  return static_cast<T*>(__cvta_shared_to_generic(address));
+}
+
+RIFFLE_INLINE unsigned byte_of(unsigned word, unsigned index) {
+  unsigned byte;
+  asm("prmt.b32 %0, %1, 0, %2;" : "=r"(byte) : "r"(word), "r"(0x4440 + index));
+  __builtin_assume(byte < 256);
+  return byte;
+}
+
+template <int Step>
+RIFFLE_INLINE void advance_if(unsigned word, unsigned bit, unsigned& cursor) {
+  asm("{ .reg .pred set; .reg .b32 bit; and.b32 bit, %1, %2; setp.ne.u32 set, bit, 0;"
+      "@set add.s32 %0, %0, %3; }"
+      : "+r"(cursor)
+      : "r"(word), "r"(bit), "n"(Step));
+}
+
+template <int FrontStep, int BackStep>
+RIFFLE_INLINE unsigned advance_either(unsigned word, unsigned bit, unsigned& front,
+                                      unsigned& back) {
+  unsigned cursor;
+  asm("{ .reg .pred set; .reg .b32 bit; and.b32 bit, %3, %4; setp.ne.u32 set, bit, 0;"
+      "selp.b32 %0, %1, %2, set; @set add.s32 %1, %1, %5; @!set add.s32 %2, %2, %6; }"
+      : "=r"(cursor), "+r"(front), "+r"(back)
+      : "r"(word), "r"(bit), "n"(FrontStep), "n"(BackStep));
+  return cursor;
+}
+
 template <class Vector>
 RIFFLE_INLINE Vector load_once(const Vector* from) {
   Vector vector;

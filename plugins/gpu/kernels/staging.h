@@ -29,20 +29,17 @@ class alignas(16) Staging {
     RIFFLE_UNROLL
     for (u32 round = 0; round < Policy::kRounds; ++round) {
       const u32 start = Tile<Policy>::group_start(round);
-      u32 front = before_round + ranks.below(round);
+      const u32 front = before_round + ranks.below(round);
+      const u32 rest_before = start - front;
+      const u32 back = kReversed ? kRows - 1 - rest_before : in_tile + rest_before;
       before_round += ranks.total(round);
-      if constexpr (Policy::kHasLead) lead.groups[round].keep_packed();
-      RIFFLE_UNROLL
-      for (u32 index = 0; index < Policy::kGroup; ++index) {
-        const bool chosen = selected.test(round, index);
-        const u32 back = Policy::kRest == Rest::reversed ? kRows - 1 - start - index + front
-                                                         : in_tile + start + index - front;
-        const u32 to = chosen || Policy::kRest == Rest::dropped ? front : back;
-        if (chosen || Policy::kRest != Rest::dropped) {
-          if constexpr (Policy::kHasLead) items_[to] = lead.groups[round].get(index);
-          if constexpr (kHasPlaces) places_[to] = static_cast<u16>(start + index);
-        }
-        if (chosen) ++front;
+      if constexpr (Policy::kHasLead) {
+        auto& group = lead.groups[round];
+        group.keep_packed();
+        deal(items_, front, back, selected, round, [&](u32 index) { return group.low(index); });
+      }
+      if constexpr (kHasPlaces) {
+        deal(places_, front, back, selected, round, [&](u32 index) { return start + index; });
       }
     }
   }
@@ -78,6 +75,30 @@ class alignas(16) Staging {
   static constexpr u32 kRows = Tile<Policy>::kRows;
   static constexpr bool kHasPlaces = Policy::kIndices || Policy::kPayloadWords != 0;
 
+  static constexpr bool kReversed = Policy::kRest == Rest::reversed;
+
+  // Deals a group's values to two piles, which start at `array[front]` and `array[back]`.
+  template <class T, class Values>
+  static RIFFLE_INLINE void deal(T* array, u32 front, u32 back, const RowMask<Policy>& selected,
+                                 u32 round, const Values& value) {
+    constexpr int kStep = sizeof(T);
+    u32 front_address = shared_address(array) + front * kStep;
+    u32 back_address = shared_address(array) + back * kStep;
+    RIFFLE_UNROLL
+    for (u32 index = 0; index < Policy::kGroup; ++index) {
+      const u32 word = selected.word(round);
+      const u32 bit = selected.bit(round, index);
+      if constexpr (Policy::kRest == Rest::dropped) {
+        if ((word & bit) != 0) *shared_at<T>(front_address) = static_cast<T>(value(index));
+        advance_if<kStep>(word, bit, front_address);
+      } else {
+        const u32 to = advance_either<kStep, kReversed ? -kStep : kStep>(word, bit, front_address,
+                                                                         back_address);
+        *shared_at<T>(to) = static_cast<T>(value(index));
+      }
+    }
+  }
+
   // The selected rows of a tile, or the rest.
   struct Run {
     RIFFLE_INLINE char* output(const Column& column, u64 item_bytes) const {
@@ -94,7 +115,7 @@ class alignas(16) Staging {
                                    const Placement& placement) {
     const u32 rows = tile.end - tile.begin - placement.selected;
     const i64 before = tile.origin + tile.begin - placement.before;
-    if constexpr (Policy::kRest == Rest::reversed) {
+    if constexpr (kReversed) {
       return {true, kRows - tile.begin - rows, rows, job.rows - before - rows};
     } else {
       const i64 first = Policy::kRest == Rest::after ? placement.total : 0;

@@ -41,21 +41,20 @@ class RowMask {
  public:
   static constexpr u32 kGroup = Policy::kGroup;
 
+  // A row's bit, and the word that holds it.
+  static RIFFLE_INLINE u32 bit(u32 round, u32 index) { return 1U << (round * kGroup + index) % 32; }
+  RIFFLE_INLINE u32 word(u32 round) const { return words_[round * kGroup / 32]; }
+
   RIFFLE_INLINE void set(u32 round, u32 index, bool value) {
-    const u32 bit = round * kGroup + index;
-    if (value) words_[bit / 32] |= 1U << bit % 32;
-  }
-  RIFFLE_INLINE bool test(u32 round, u32 index) const {
-    const u32 bit = round * kGroup + index;
-    return (words_[bit / 32] & 1U << bit % 32) != 0;
+    if (value) words_[round * kGroup / 32] |= bit(round, index);
   }
   RIFFLE_INLINE u32 count(u32 round) const {
-    return popcount(words_[round * kGroup / 32] & first_bits(kGroup) << round * kGroup % 32);
+    return popcount(word(round) & first_bits(kGroup) << round * kGroup % 32);
   }
   RIFFLE_INLINE u32 count() const {
     u32 sum = 0;
     RIFFLE_UNROLL
-    for (const u32 word : words_) sum += popcount(word);
+    for (const u32 bits : words_) sum += popcount(bits);
     return sum;
   }
 
@@ -73,7 +72,7 @@ class RowMask {
 
   RIFFLE_INLINE void keep_packed() {
     RIFFLE_UNROLL
-    for (u32& word : words_) RIFFLE_OPAQUE(word);
+    for (u32& bits : words_) RIFFLE_OPAQUE(bits);
   }
 
  private:

@@ -19,6 +19,8 @@
 //                                       at device scope
 //   pause()                             in a polling loop
 //   await_previous_kernel()             before any access to memory; see Kernel::launch
+//
+// A header that defines RIFFLE_OWN_STAGING also gives its own forms of the functions it guards.
 #pragma once
 
 #include "plugins/gpu/kernels/arguments.h"
@@ -34,6 +36,33 @@ template <class Shared>
 RIFFLE_INLINE Shared& shared_as() {
   return *reinterpret_cast<Shared*>(shared_memory());
 }
+
+#ifndef RIFFLE_OWN_STAGING
+// Shared memory by 32-bit addresses.
+RIFFLE_INLINE u32 shared_address(const void* pointer) {
+  return static_cast<u32>(static_cast<const char*>(pointer) - static_cast<char*>(shared_memory()));
+}
+template <class T>
+RIFFLE_INLINE T* shared_at(u32 address) {
+  return reinterpret_cast<T*>(static_cast<char*>(shared_memory()) + address);
+}
+
+RIFFLE_INLINE u32 byte_of(u32 word, u32 index) { return word >> index * 8 & 0xff; }
+
+template <int Step>
+RIFFLE_INLINE void advance_if(u32 word, u32 bit, u32& cursor) {
+  if ((word & bit) != 0) cursor += Step;
+}
+
+// Returns `front` if the bit is set, and otherwise `back`, and moves that cursor on.
+template <int FrontStep, int BackStep>
+RIFFLE_INLINE u32 advance_either(u32 word, u32 bit, u32& front, u32& back) {
+  const u32 cursor = (word & bit) != 0 ? front : back;
+  advance_if<FrontStep>(word, bit, front);
+  advance_if<BackStep>(~word, bit, back);
+  return cursor;
+}
+#endif
 
 template <class T>
 RIFFLE_INLINE T clamp(T value, T low, T high) {

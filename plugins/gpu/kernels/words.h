@@ -61,7 +61,17 @@ class Group {
     }
   }
 
+  // An item, ready for arithmetic.
   RIFFLE_INLINE Item get(u32 index) const {
+    if constexpr (sizeof(T) == 1) {
+      return static_cast<Item>(byte_of(data_.parts[index / 4], index % 4));
+    } else {
+      return low(index);
+    }
+  }
+
+  // The same, where only its own bytes will be stored.
+  RIFFLE_INLINE Item low(u32 index) const {
     if constexpr (sizeof(T) < 4) {
       return static_cast<Item>(data_.parts[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
     } else {
