@@ -22,11 +22,11 @@ constexpr std::int64_t kVersion = 1;
 void check_version(const Field& root) {
   const auto field = root.find("version");
   if (!field)
-    refuse(root.origin(), fmt::format("no version; add the line \"version: {}\"", kVersion));
+    refuse_at(root.origin(), fmt::format("no version; add the line \"version: {}\"", kVersion));
   if (const std::int64_t version = field->integer(1); version > kVersion) {
-    refuse(field->origin(),
-           fmt::format("version is {}, and this Riffle reads up to version {}; upgrade Riffle",
-                       version, kVersion));
+    refuse_at(field->origin(),
+              fmt::format("version is {}, and this Riffle reads up to version {}; upgrade Riffle",
+                          version, kVersion));
   }
 }
 
@@ -35,9 +35,9 @@ std::vector<fs::path> read_paths(const Field& list, const fs::path& folder) {
   for (const Field& item : list.items()) {
     const std::string path = item.text().value;
     if (path.empty() || path.starts_with('~')) {
-      refuse(item.origin(),
-             fmt::format("{} holds {}; give a full path, or one relative to this file", item.key(),
-                         in_quotes(path)));
+      refuse_at(item.origin(),
+                fmt::format("{} holds {}; give a full path, or one relative to this file",
+                            item.key(), in_quotes(path)));
     }
     paths.push_back(folder / path);
   }
@@ -83,9 +83,10 @@ class Loader {
     for (const Text& name : mentioned_) {
       if (declared_.contains(name.value)) continue;
       const std::vector<std::string_view> known(declared_.begin(), declared_.end());
-      refuse(name.origin, fmt::format("unknown backend {}; {}. Declare a new one under backends or "
-                                      "plugins",
-                                      in_quotes(name.value), suggest(name.value, known)));
+      refuse_at(name.origin,
+                fmt::format("unknown backend {}; {}. Declare a new one under backends or "
+                            "plugins",
+                            in_quotes(name.value), suggest(name.value, known)));
     }
     return std::move(config_);
   }
@@ -96,9 +97,10 @@ class Loader {
     std::string name = lower_case(written);
     if (name.empty() || name == "auto" ||
         name.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789_") != std::string::npos) {
-      refuse(field.origin(), fmt::format("{} cannot name a backend; use letters, digits and _, in "
-                                         "any word but auto",
-                                         in_quotes(written)));
+      refuse_at(field.origin(),
+                fmt::format("{} cannot name a backend; use letters, digits and _, in "
+                            "any word but auto",
+                            in_quotes(written)));
     }
     declared_.insert(name);
     return name;
@@ -116,7 +118,7 @@ class Loader {
     for (const Field& item : list.some_items()) {
       const std::string name = declare(item.text().value, item);
       if (!seen.insert(name).second) {
-        refuse(item.origin(), fmt::format("backends lists {} twice; keep one", in_quotes(name)));
+        refuse_at(item.origin(), fmt::format("backends lists {} twice; keep one", in_quotes(name)));
       }
       config_.backends.push_back(name);
     }
@@ -173,10 +175,10 @@ std::vector<fs::path> builtin_files(const fs::path& folder) {
     if (file.extension() == ".yaml" && !hidden && file != files.front()) files.push_back(file);
   }
   if (error) {
-    refuse(folder.string(),
-           fmt::format("cannot read the built-in config: {}. Copy Riffle's configs "
-                       "folder here, or install Riffle again",
-                       error.message()));
+    refuse_at(folder.string(),
+              fmt::format("cannot read the built-in config: {}. Copy Riffle's configs "
+                          "folder here, or install Riffle again",
+                          error.message()));
   }
   std::sort(files.begin() + 1, files.end());
   return files;

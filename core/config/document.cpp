@@ -27,10 +27,10 @@ std::string read_text(const std::filesystem::path& file, const std::string& name
     text.append(piece.data(), stream.gcount());
   }
   if (text.size() > kMaxConfigBytes) {
-    refuse(name, fmt::format("the file is over the limit of {} bytes", kMaxConfigBytes));
+    refuse_at(name, fmt::format("the file is over the limit of {} bytes", kMaxConfigBytes));
   }
   if (!stream.eof()) {
-    refuse(name, "cannot read the config file: " + std::generic_category().message(errno));
+    refuse_at(name, "cannot read the config file: " + std::generic_category().message(errno));
   }
   return text;
 }
@@ -110,7 +110,7 @@ class Document::Builder final : public YAML::EventHandler {
   static int line_of(const YAML::Mark& mark) { return mark.line + 1; }
 
   [[noreturn]] void fail(int line, std::string_view problem) const {
-    refuse(document_.origin(line), problem);
+    refuse_at(document_.origin(line), problem);
   }
 
   void count(int line, std::size_t bytes) {
@@ -200,7 +200,7 @@ Document::Document(const std::filesystem::path& file, std::string name) : name_(
     while (parser.HandleNextDocument(builder)) {
     }
   } catch (const YAML::Exception& error) {
-    refuse(origin(error.mark.line + 1), "not valid YAML: " + error.msg + hint(stream.view()));
+    refuse_at(origin(error.mark.line + 1), "not valid YAML: " + error.msg + hint(stream.view()));
   }
 }
 

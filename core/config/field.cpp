@@ -37,7 +37,8 @@ std::vector<Field> Field::items() const {
 
 std::vector<Field> Field::some_items() const {
   std::vector<Field> all = items();
-  if (all.empty()) refuse(origin(), fmt::format("{} is empty; give a value, or remove it", key_));
+  if (all.empty())
+    refuse_at(origin(), fmt::format("{} is empty; give a value, or remove it", key_));
   return all;
 }
 
@@ -58,7 +59,7 @@ std::optional<Field> Field::find(std::string_view key) const {
 
 Field Field::require(std::string_view key) const {
   if (const auto entry = find(key)) return *entry;
-  refuse(origin(), fmt::format("{} needs the key {}", key_, in_quotes(key)));
+  refuse_at(origin(), fmt::format("{} needs the key {}", key_, in_quotes(key)));
 }
 
 std::vector<Field> Field::children(YamlNode::Kind kind) const {
@@ -76,9 +77,9 @@ std::vector<Field> Field::children(YamlNode::Kind kind) const {
 
 void Field::refuse_kind(YamlNode::Kind expected) const {
   const bool scalar = node_->kind == YamlNode::Kind::scalar;
-  refuse(origin(),
-         fmt::format("{} is {}, and must be {}", key_,
-                     scalar ? in_quotes(node_->text) : describe(node_->kind), describe(expected)));
+  refuse_at(origin(), fmt::format("{} is {}, and must be {}", key_,
+                                  scalar ? in_quotes(node_->text) : describe(node_->kind),
+                                  describe(expected)));
 }
 
 }  // namespace riffle::detail

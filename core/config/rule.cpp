@@ -40,8 +40,8 @@ Range read_range(const Field& match, const Measure& measure) {
   if (const auto min = match.find(bound_key("min", measure))) range.min = min->integer(0);
   if (const auto max = match.find(bound_key("max", measure))) range.max = max->integer(0);
   if (range.min > range.max) {
-    refuse(match.origin(), fmt::format("min_{0} is {1} and max_{0} is {2}, so nothing can match",
-                                       measure.name, range.min, range.max));
+    refuse_at(match.origin(), fmt::format("min_{0} is {1} and max_{0} is {2}, so nothing can match",
+                                          measure.name, range.min, range.max));
   }
   return range;
 }

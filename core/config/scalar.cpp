@@ -34,7 +34,7 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 
 }  // namespace
 
-void refuse(std::string_view origin, std::string_view problem) {
+void refuse_at(std::string_view origin, std::string_view problem) {
   throw Error(ErrorCode::bad_config, fmt::format("{}: {}", origin, problem));
 }
 
@@ -64,8 +64,8 @@ std::string suggest(std::string_view word, Words known) {
 std::size_t parse_word(const Text& text, std::string_view name, Words known) {
   const auto found = std::ranges::find(known, lower_case(text.value), lower_case);
   if (found == known.end()) {
-    refuse(text.origin, fmt::format("unknown {} {}; {}", name, in_quotes(text.value),
-                                    suggest(text.value, known)));
+    refuse_at(text.origin, fmt::format("unknown {} {}; {}", name, in_quotes(text.value),
+                                       suggest(text.value, known)));
   }
   return found - known.begin();
 }
@@ -73,8 +73,8 @@ std::size_t parse_word(const Text& text, std::string_view name, Words known) {
 std::int64_t parse_integer(const Text& text, std::string_view name, std::int64_t min,
                            std::int64_t max) {
   const auto expect = [&](std::string_view expected) {
-    refuse(text.origin,
-           fmt::format("{} is {}, and must be {}", name, in_quotes(text.value), expected));
+    refuse_at(text.origin,
+              fmt::format("{} is {}, and must be {}", name, in_quotes(text.value), expected));
   };
   std::string_view digits = text.value;
   const bool negative = digits.starts_with('-');

@@ -21,7 +21,7 @@ using Text = Located<std::string>;
 using Words = std::span<const std::string_view>;
 
 // Throws ErrorCode::bad_config, as do the parsers below. Their `name` says what the text is for.
-[[noreturn]] void refuse(std::string_view origin, std::string_view problem);
+[[noreturn]] void refuse_at(std::string_view origin, std::string_view problem);
 
 std::string lower_case(std::string_view text);
 // The user's text for a message: quoted, and cut if long.

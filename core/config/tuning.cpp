@@ -29,8 +29,8 @@ std::int64_t parse_knob(const riffle_knob& knob, const Text& text) {
   }
   const std::int64_t value = parse_integer(text, knob.name, knob.min, knob.max);
   if ((knob.flags & RIFFLE_KNOB_POWER_OF_TWO) && !std::has_single_bit<std::uint64_t>(value)) {
-    refuse(text.origin, fmt::format("{} is {}, and must be a power of two from {} to {}", knob.name,
-                                    value, knob.min, knob.max));
+    refuse_at(text.origin, fmt::format("{} is {}, and must be a power of two from {} to {}",
+                                       knob.name, value, knob.min, knob.max));
   }
   return value;
 }
