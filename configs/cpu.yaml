@@ -8,9 +8,10 @@ tuning:
     use: {kernel: two_pass}
 
   # An input that gives each thread only a few blocks is shared more evenly in small ones.
-  - match: {backend: cpu, max_item_bytes: 2, max_items: 8388608}
+  - match: {backend: cpu, max_item_bytes: 2, min_items: 524288, max_items: 8388608}
     use: {block_bytes: 65536}
-  - match: {backend: cpu, min_item_bytes: 3, max_item_bytes: 16, max_items: 2097152}
+  - match:
+      {backend: cpu, min_item_bytes: 3, max_item_bytes: 16, min_items: 131072, max_items: 2097152}
     use: {block_bytes: 65536}
 
   # From main memory, short tiles mix the reads with the streamed writes.
