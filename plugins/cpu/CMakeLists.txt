@@ -1,11 +1,15 @@
 find_package(hwy REQUIRED CONFIG)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
+# Compiles and loads code for the host. The tests' fiber plugin uses it too.
+add_library(riffle_cpu_host STATIC host.cpp text/compiler.cpp text/library.cpp)
+target_link_libraries(riffle_cpu_host PUBLIC riffle_plugin_common PRIVATE ${CMAKE_DL_LIBS})
+
 riffle_add_plugin(cpu
-  classify.cpp compress.cpp host.cpp memory.cpp plugin.cpp policy.cpp predicate.cpp scatter.cpp
-  team.cpp two_way.cpp text/compiler.cpp text/library.cpp)
+  classify.cpp compress.cpp memory.cpp plugin.cpp policy.cpp predicate.cpp scatter.cpp team.cpp
+  two_way.cpp)
 riffle_embed(riffle_cpu text/classify_text.cpp)
-target_link_libraries(riffle_cpu PRIVATE hwy::hwy OpenMP::OpenMP_CXX ${CMAKE_DL_LIBS})
+target_link_libraries(riffle_cpu PRIVATE riffle_cpu_host hwy::hwy OpenMP::OpenMP_CXX)
 # OpenMP's threads outlive the last call, so their code must never be unloaded.
 target_link_options(riffle_cpu PRIVATE LINKER:-z,nodelete)
 

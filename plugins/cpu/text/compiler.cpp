@@ -141,7 +141,16 @@ bool run_program(std::vector<const char*> arguments, const fs::path& input, cons
   return status == 0;
 }
 
-plugin::Compiled compile(const fs::path& compiler, const std::string& source) {
+}  // namespace
+
+SystemCompiler::SystemCompiler(std::span<const char* const> options)
+    : program_(find_compiler()), options_(options) {}
+
+std::string SystemCompiler::toolchain() const {
+  return fmt::format("{}\n{}\n{}", identify(program_), fmt::join(options_, " "), host().identity);
+}
+
+plugin::Compiled SystemCompiler::compile(const std::string& source) const {
   const TemporaryFolder folder;
   const fs::path input = folder / "operator.cpp";
   const fs::path library = folder / "operator.so";
@@ -149,27 +158,23 @@ plugin::Compiled compile(const fs::path& compiler, const std::string& source) {
     fail(fmt::format("cannot write {}: {}; set TMPDIR to another folder", input.string(),
                      std::strerror(errno)));
   }
-  std::vector<const char*> arguments{compiler.c_str()};
-  arguments.insert(arguments.end(), std::begin(kOptions), std::end(kOptions));
+  std::vector<const char*> arguments{program_.c_str()};
+  arguments.insert(arguments.end(), options_.begin(), options_.end());
   arguments.insert(arguments.end(), {"-x", "c++", "-", "-o", library.c_str()});
   const bool succeeded = run_program(std::move(arguments), input, folder / "log");
   plugin::Compiled made{
       .code = read_file(library), .log = read_file(folder / "log"), .assembly = {}};
   if (!succeeded || made.code.empty()) {
-    fail(fmt::format("the operator does not compile with {}:\n{}", compiler.string(), made.log));
+    fail(fmt::format("the operator does not compile with {}:\n{}", program_.string(), made.log));
   }
   return made;
 }
 
-}  // namespace
-
 std::string_view compile_library(const riffle_cache& cache, const std::string& name,
                                  const std::string& source) {
-  const fs::path compiler = find_compiler();
-  const std::string toolchain =
-      fmt::format("{}\n{}\n{}", identify(compiler), fmt::join(kOptions, " "), host().identity);
-  return plugin::cached_code(cache, name, source, toolchain,
-                             [&] { return compile(compiler, source); });
+  const SystemCompiler compiler(kOptions);
+  return plugin::cached_code(cache, name, source, compiler.toolchain(),
+                             [&] { return compiler.compile(source); });
 }
 
 }  // namespace riffle::cpu
