@@ -10,3 +10,5 @@ if(TARGET CUDA::nvrtc)
 else()
   message(STATUS "No CUDA Toolkit with NVRTC: the cuda plugin is left out")
 endif()
+
+add_subdirectory(rocm)
