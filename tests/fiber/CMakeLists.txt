@@ -20,7 +20,7 @@ function(add_mutation_test mutation device symptom)
       "-DSUITE=${suite};--device;${device};--gtest_filter=*/flags.*:*/lengths.*:*/tuning.*"
       -P ${CMAKE_CURRENT_SOURCE_DIR}/ExpectCaught.cmake)
 endfunction()
-set(wrong_result "call\\.cpp|an illegal address|outside the block's shared memory")
+set(wrong_result "call\\.cpp|an illegal address|outside the block's shared memory|diverged")
 add_mutation_test(narrow_ballot fiber:1 ${wrong_result})
 add_mutation_test(missing_barrier fiber:0 ${wrong_result})
 add_mutation_test(block_order fiber:0 "deadlock at")
