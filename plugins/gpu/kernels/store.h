@@ -54,6 +54,12 @@ RIFFLE_INLINE void store_staged(char* to, const char* staging, u32 start, u32 by
   }
 }
 
+// Clang copies a struct from memory to memory, and then keeps an array of them out of registers.
+template <class T>
+RIFFLE_INLINE T by_value(const T& value) {
+  return value;
+}
+
 // Copies the items at `places[0..count)` of `tile`, which is in device memory. An item is `words`
 // words of `Bytes`. Several loads are in flight before the first store.
 template <u32 Threads, u32 Bytes>
@@ -71,7 +77,7 @@ RIFFLE_INLINE void store_gathered(char* to, const char* tile, const u16* places,
     RIFFLE_UNROLL
     for (u32 step = 0; step < kInFlight; ++step) {
       wanted[step] = item < count;
-      if (wanted[step]) loaded[step] = from[u64{places[item]} * words + word];
+      if (wanted[step]) loaded[step] = by_value(from[u64{places[item]} * words + word]);
       word += Threads % words;
       item += Threads / words + (word >= words ? 1 : 0);
       if (word >= words) word -= words;

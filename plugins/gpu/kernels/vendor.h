@@ -51,7 +51,7 @@ RIFFLE_INLINE u32 byte_of(u32 word, u32 index) { return word >> index * 8 & 0xff
 
 template <int Step>
 RIFFLE_INLINE void advance_if(u32 word, u32 bit, u32& cursor) {
-  if ((word & bit) != 0) cursor += Step;
+  cursor += (word & bit) != 0 ? Step : 0;
 }
 
 // Returns `front` if the bit is set, and otherwise `back`, and moves that cursor on.
