@@ -43,7 +43,7 @@ struct BFloat16 {
 
 template <class T>
 RIFFLE_INLINE const T& value_of(const T& item) {
-  return item;
+  return item;  // NOLINT(bugprone-return-const-ref-from-parameter)
 }
 RIFFLE_INLINE bool value_of(Bool item) { return item.bits != 0; }
 RIFFLE_INLINE float value_of(BFloat16 item) { return bit_cast<float>(uint32_t{item.bits} << 16); }

@@ -86,7 +86,7 @@ RIFFLE_INLINE void store_gathered(char* to, const char* tile, const u16* places,
     for (u32 step = 0; step < kInFlight; ++step) {
       if (wanted[step]) out[step * Threads] = loaded[step];
     }
-    out += kInFlight * Threads;
+    out += u64{kInFlight} * Threads;
   }
 }
 
