@@ -12,13 +12,19 @@
 #define memcpy __builtin_memcpy
 #define RIFFLE_HALF_TO_FLOAT ::riffle_gpu::half_to_float
 // AMD bounds registers by the waves on each of a multiprocessor's four SIMDs.
-#define RIFFLE_KERNEL(threads, blocks)                                  \
-  extern "C" __global__ void __attribute__((                            \
-      amdgpu_flat_work_group_size(threads, threads),                    \
-      amdgpu_waves_per_eu(((threads) / RIFFLE_WAVE * (blocks) + 3) / 4)))
+#define RIFFLE_KERNEL(threads, blocks)                              \
+  extern "C" __global__ void                                        \
+      __attribute__((amdgpu_flat_work_group_size(threads, threads), \
+                     amdgpu_waves_per_eu(((threads) / RIFFLE_WAVE * (blocks) + 3) / 4)))
 #define RIFFLE_UNROLL _Pragma("unroll")
 #define RIFFLE_NO_UNROLL _Pragma("nounroll")
 #define RIFFLE_OPAQUE(word) asm volatile("" : "+v"(word))
+
+// HIP 5's sqrtf may be an ulp out, which could put a row on another side than other backends do.
+#if __clang_major__ < 18
+RIFFLE_INLINE float rounded_sqrtf(float value) { return sqrt(static_cast<double>(value)); }
+#define sqrtf rounded_sqrtf
+#endif
 
 namespace riffle_gpu {
 
