@@ -8,12 +8,33 @@
 namespace riffle::test {
 namespace {
 
-// Keeps the run away from the user's own config and cache, unless RIFFLE_CACHE_DIR names one.
-void use_build_folder_as_home() {
-  const auto build = std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-  setenv("XDG_CONFIG_HOME", (build / "test-config").c_str(), 1);
-  setenv("RIFFLE_CACHE_DIR", (build / "test-cache").c_str(), 0);
-}
+namespace fs = std::filesystem;
+
+// Keeps the run away from the user's own config and cache, unless RIFFLE_CACHE_DIR names one. A
+// build folder keeps its cache between runs. An installed suite leaves nothing behind.
+class Home {
+ public:
+  Home() {
+    fs::path home = fs::canonical("/proc/self/exe").parent_path().parent_path();
+    if (!fs::exists(home / "cmake_install.cmake")) {
+      std::string name = fs::temp_directory_path() / "riffle-XXXXXX";
+      if (mkdtemp(name.data()) == nullptr)
+        throw std::system_error(errno, std::generic_category(), name);
+      home = temporary_ = name;
+    }
+    setenv("XDG_CONFIG_HOME", (home / "test-config").c_str(), 1);
+    setenv("RIFFLE_CACHE_DIR", (home / "test-cache").c_str(), 0);
+  }
+  Home(const Home&) = delete;
+  Home& operator=(const Home&) = delete;
+  ~Home() {
+    std::error_code ignored;
+    if (!temporary_.empty()) fs::remove_all(temporary_, ignored);
+  }
+
+ private:
+  fs::path temporary_;
+};
 
 std::vector<Device> find_devices(const std::vector<std::string>& names) {
   const Runtime runtime({.config_file = settings().config_file});
@@ -48,7 +69,7 @@ int run(int argc, char** argv) {
   app.add_flag("--complete", settings().complete, "Fail, not skip, what a plugin leaves out");
   CLI11_PARSE(app, argc, argv);
 
-  use_build_folder_as_home();
+  const Home home;
   settings().scale = scales.at(scale);
   settings().devices = find_devices(names);
   register_tests();

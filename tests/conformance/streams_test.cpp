@@ -16,11 +16,26 @@ void on_threads(int count, const std::function<void(int)>& body) {
   for (auto& thread : threads) thread.get();
 }
 
+// A plugin that leaves some out is still tested with the others.
+std::vector<Variant> supported_variants(Context& context) {
+  const Problem problem = make_problem(plain_table(), 1, context.random);
+  std::vector<Variant> variants;
+  for (const Variant& variant : kVariants) {
+    if_supported([&] {
+      Call(context.stream, variant, problem).run();
+      variants.push_back(variant);
+    });
+  }
+  return variants;
+}
+
 CONFORMANCE_TEST(streams, many_at_once) {
+  const std::vector<Variant> variants = supported_variants(context);
+  if (variants.empty()) return;
   const Problem problem = make_problem(plain_table(), scaled(12'007, 600'011), context.random);
   std::deque<Call> calls;
   for (int index = 0; index < scaled(7, 21); ++index) {
-    calls.emplace_back(context.device.stream(), kVariants.at(index % kVariants.size()), problem);
+    calls.emplace_back(context.device.stream(), variants.at(index % variants.size()), problem);
   }
   for (int round = 0; round < scaled(2, 10); ++round) {
     for (Call& call : calls) call.run();
@@ -29,6 +44,8 @@ CONFORMANCE_TEST(streams, many_at_once) {
 }
 
 void check_threads(Context& context, const std::function<Stream()>& stream_for_thread) {
+  const std::vector<Variant> variants = supported_variants(context);
+  if (variants.empty()) return;
   const std::uint64_t seed = context.random();
   on_threads(scaled(3, 8), [&](int thread) {
     Random random(seed + thread);
@@ -36,7 +53,7 @@ void check_threads(Context& context, const std::function<Stream()>& stream_for_t
     for (int round = 0; round < scaled(7, 21); ++round) {
       const Problem problem =
           make_problem(plain_table(), draw(random, 0, scaled(9000, 200'000)), random);
-      Call call(stream, kVariants.at((thread + round) % kVariants.size()), problem,
+      Call call(stream, variants.at((thread + round) % variants.size()), problem,
                 {.outputs = Outputs::allocated});
       call.run();
       call.verify();
