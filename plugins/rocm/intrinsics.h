@@ -90,7 +90,7 @@ RIFFLE_INLINE unsigned long long atomic_add(unsigned long long* to, unsigned lon
 }
 RIFFLE_INLINE void fence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 
-// Early gfx908 can starve the awaited block unless a polling wave sleeps.
+// Early gfx908 needs a polling wave to sleep.
 RIFFLE_INLINE void pause() { __builtin_amdgcn_s_sleep(1); }
 
 // A stream's kernels never overlap.

@@ -64,6 +64,7 @@ std::vector<Case> cases() {
       {"indices",      select_indices, {{float64}, kMany}, less},
       {"flags",        select,         {{int64}, kMany},   flags},
       {"table",        partition,      {table, kMany},     Op("x0 < x2 && x3 > 0")},
+      {"three_keys",   partition,      {{float32, float32, float32}, kMany}, Op("x0 * x1 < x2")},
       {"small_table",  partition_copy, {table, kFew},      flags},
       {"record_key",   select,         {{Type::record(12, 4)}, kMany}, helpers()},
       {"other_knobs",  partition,      {{uint32}, kMany},  less,  other_knobs},
