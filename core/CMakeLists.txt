@@ -5,9 +5,10 @@ add_subdirectory(cache)
 add_subdirectory(config)
 
 add_library(riffle SHARED
-  arguments.cpp buffer.cpp call.cpp device.cpp event.cpp explain.cpp memory_pool.cpp partition.cpp
-  plan.cpp plan_cache.cpp plugin_device.cpp plugin_loader.cpp runtime.cpp signature.cpp stream.cpp
-  stream_state.cpp type.cpp operators/comparison.cpp operators/op.cpp operators/source.cpp)
+  arguments.cpp buckets.cpp buffer.cpp call.cpp device.cpp event.cpp explain.cpp memory_pool.cpp partition.cpp
+  permute.cpp plan.cpp plan_cache.cpp plugin_device.cpp plugin_loader.cpp runtime.cpp signature.cpp stream.cpp
+  stream_state.cpp type.cpp
+  operators/bucket_functions.cpp operators/comparison.cpp operators/op.cpp operators/source.cpp)
 add_library(riffle::riffle ALIAS riffle)
 riffle_embed(riffle operators/prelude.h)
 set_target_properties(riffle PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})

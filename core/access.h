@@ -3,7 +3,7 @@
 
 #include <utility>
 
-#include "riffle/op.h"
+#include "riffle/buckets.h"
 #include "riffle/stream.h"
 
 namespace riffle::detail {
@@ -31,10 +31,12 @@ struct Access {
   static const OpShape& shape(const Op& op) { return *op.shape_; }
   static const std::vector<Value>& values(const Op& op) { return op.values_; }
   static const std::vector<Buffer>& keys(const Op& op) { return op.keys_; }
-  static Op op(std::shared_ptr<const OpShape> shape, Value value) {
+  static const Op& op(const Buckets& buckets) { return buckets.op_; }
+  static const Buffer& splitters(const Buckets& buckets) { return buckets.splitters_; }
+  static Op op(std::shared_ptr<const OpShape> shape, std::vector<Value> values) {
     Op op;
     op.shape_ = std::move(shape);
-    op.values_.push_back(value);
+    op.values_ = std::move(values);
     return op;
   }
 };

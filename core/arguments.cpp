@@ -46,6 +46,12 @@ void Arguments::check_overlap() {
   }
 }
 
+void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows) {
+  if (buffer.size() < rows) {
+    refuse("{} is too small: it holds {} rows and needs {}", name.text(), buffer.size(), rows);
+  }
+}
+
 void expect_type(const Buffer& buffer, ArgumentName name, Type type) {
   if (buffer.type() != type) {
     refuse("{} has the type {}, but must have {}", name.text(), buffer.type().name(), type.name());

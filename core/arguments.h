@@ -43,5 +43,6 @@ class Arguments {
 };
 
 void expect_type(const Buffer& buffer, ArgumentName name, Type type);
+void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows);
 
 }  // namespace riffle::detail

@@ -5,16 +5,8 @@
 namespace riffle {
 namespace {
 
+using detail::allocate_like;
 using detail::Call;
-
-std::vector<Buffer> allocate_like(const Stream& stream, Columns input) {
-  std::vector<Buffer> columns;
-  columns.reserve(input.size());
-  for (const Buffer& column : input) {
-    columns.push_back(stream.allocate(column.type(), column.size()));
-  }
-  return columns;
-}
 
 Buffer allocate_count(const Stream& stream) { return stream.allocate(Scalar::int64, 1); }
 
@@ -33,7 +25,7 @@ Partitioned partition(const Stream& stream, Columns input, const Op& op, const O
 
 void partition_into(const Stream& stream, Columns input, const Op& op, Columns output,
                     const Buffer& offsets, const Options& options) {
-  Call call(stream, Primitive::partition, input, op, options);
+  Call call(stream, Primitive::partition, input, op, 0, options);
   call.set_outputs(output, "output", true);
   call.set_sizes(offsets, "offsets", 3);
   call.run();
@@ -47,7 +39,7 @@ Split partition_copy(const Stream& stream, Columns input, const Op& op, const Op
 
 void partition_copy_into(const Stream& stream, Columns input, const Op& op, Columns selected,
                          Columns rejected, const Buffer& count, const Options& options) {
-  Call call(stream, Primitive::partition_copy, input, op, options);
+  Call call(stream, Primitive::partition_copy, input, op, 0, options);
   call.set_outputs(selected, "selected", false);
   call.set_rejected(rejected);
   finish_with_count(call, count);
@@ -61,23 +53,23 @@ Selected select(const Stream& stream, Columns input, const Op& op, const Options
 
 void select_into(const Stream& stream, Columns input, const Op& op, Columns output,
                  const Buffer& count, const Options& options) {
-  Call call(stream, Primitive::select, input, op, options);
+  Call call(stream, Primitive::select, input, op, 0, options);
   call.set_outputs(output, "output", false);
   finish_with_count(call, count);
 }
 
 Selected select_indices(const Stream& stream, Columns input, const Op& op, const Options& options) {
-  Call call(stream, Primitive::select_indices, input, op, options);
+  Call call(stream, Primitive::select_indices, input, op, 0, options);
   Selected result{{stream.allocate(Scalar::int64, call.rows())}, allocate_count(stream)};
-  call.set_indices(result.columns[0]);
+  call.set_indices(result.columns[0], "indices", false);
   finish_with_count(call, result.count);
   return result;
 }
 
 void select_indices_into(const Stream& stream, Columns input, const Op& op, const Buffer& indices,
                          const Buffer& count, const Options& options) {
-  Call call(stream, Primitive::select_indices, input, op, options);
-  call.set_indices(indices);
+  Call call(stream, Primitive::select_indices, input, op, 0, options);
+  call.set_indices(indices, "indices", false);
   finish_with_count(call, count);
 }
 
@@ -89,7 +81,7 @@ Buffer count(const Stream& stream, Columns input, const Op& op, const Options& o
 
 void count_into(const Stream& stream, Columns input, const Op& op, const Buffer& count,
                 const Options& options) {
-  Call call(stream, Primitive::count, input, op, options);
+  Call call(stream, Primitive::count, input, op, 0, options);
   finish_with_count(call, count);
 }
 

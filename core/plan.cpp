@@ -16,14 +16,9 @@ std::vector<riffle_type> abi_types(const PerColumn<Type>& types) {
 }
 
 riffle_operator abi_operator(const OpShape& shape, const std::string& source) {
-  riffle_operator op{sizeof op, RIFFLE_OPERATOR_TEXT,
-                     static_cast<std::uint32_t>(shape.parameters.size()), source.c_str()};
-  if (shape.comparison) {
-    const bool outside = shape.comparison == Comparison::not_equal;
-    op.kind = outside ? RIFFLE_OPERATOR_OUTSIDE : RIFFLE_OPERATOR_INSIDE;
-    op.parameter_count = 2;
-  }
-  return op;
+  const auto parameters =
+      static_cast<std::uint32_t>(shape.comparison ? 2 : shape.parameters.size());
+  return {sizeof(riffle_operator), shape.kind, parameters, source.c_str()};
 }
 
 // The plugin's compiler failed, and the plugin holds the message.
@@ -49,7 +44,8 @@ Plan::Plan(const PluginDevice& device, KernelCache& cache, const Signature& sign
            const std::vector<std::int64_t>& policy)
     : riffle_cache{sizeof(riffle_cache), serve}, device_(device), cache_(cache) {
   const std::string source =
-      operator_source(signature.shape, {signature.keys.data(), signature.keys.size()});
+      operator_source(signature.shape, {signature.keys.data(), signature.keys.size()},
+                      traits_of(signature.primitive).routing == Route::predicate);
   const riffle_operator op = abi_operator(signature.shape, source);
   const std::vector<riffle_type> keys = abi_types(signature.keys);
   const std::vector<riffle_type> columns = abi_types(signature.columns);
@@ -61,7 +57,8 @@ Plan::Plan(const PluginDevice& device, KernelCache& cache, const Signature& sign
                              .column_count = static_cast<std::uint32_t>(columns.size()),
                              .key_types = keys.data(),
                              .key_columns = signature.key_columns.data(),
-                             .column_types = columns.data()};
+                             .column_types = columns.data(),
+                             .buckets = signature.buckets};
   const riffle_plugin& plugin = device.plugin();
   const bool plans = plugin.plan_create != nullptr;
   const riffle_status status =

@@ -13,6 +13,7 @@ Fingerprint fingerprint_of(const Signature& signature,
   };
   fingerprint.add(signature.shape.fingerprint);
   add_pair(signature.primitive, signature.order);
+  add_pair(0, signature.buckets);
   add_pair(signature.keys.size(), signature.columns.size());
   for (const Type type : signature.keys) add_pair(type.scalar(), type.length());
   for (const Type type : signature.columns) add_pair(type.scalar(), type.length());
@@ -25,7 +26,10 @@ Fingerprint fingerprint_of(const Signature& signature,
 }
 
 Work work_of(const Signature& signature, std::int64_t rows) {
-  Work work{.primitive = signature.primitive, .order = signature.order, .items = rows};
+  Work work{.primitive = signature.primitive,
+            .order = signature.order,
+            .items = rows,
+            .buckets = signature.buckets};
   const auto add = [&](Type type) {
     const auto bytes = static_cast<std::int64_t>(type.bytes());
     work.item_bytes = std::max(work.item_bytes, bytes);

@@ -2,19 +2,21 @@
 
 #include "core/access.h"
 #include "core/fail.h"
+#include "core/operators/bucket_functions.h"
 
 namespace riffle::detail {
 
-Signature::Signature(Primitive kind, Order layout, std::span<const Type> input, const Op& op)
-    : primitive(kind), order(layout), shape(Access::shape(op)) {
+Signature::Signature(Primitive kind, Order layout, std::span<const Type> input, const Op& op,
+                     std::int64_t bucket_count)
+    : primitive(kind), order(layout), buckets(bucket_count), shape(Access::shape(op)) {
   const std::vector<Buffer>& own_keys = Access::keys(op);
-  const bool moves = kind != Primitive::count && kind != Primitive::select_indices;
+  const bool moves = traits_of(kind).moves;
   if (input.empty() && (moves || own_keys.empty())) {
     refuse("{} needs at least one input column", name_of(kind));
   }
-  if (layout != Order::stable && kind != Primitive::partition) {
-    refuse("{} keeps the input's order: only partition takes the order {}", name_of(kind),
-           kOrderNames.at(static_cast<std::size_t>(layout)));
+  if (layout > traits_of(kind).last_order) {
+    refuse("{} does not take the order {}: only partition by a predicate takes them all",
+           name_of(kind), kOrderNames.at(static_cast<std::size_t>(layout)));
   }
   if (moves) columns.assign(input.begin(), input.end());
 
@@ -26,6 +28,7 @@ Signature::Signature(Primitive kind, Order layout, std::span<const Type> input, 
     keys.push_back(own_keys.empty() ? input[column] : own_keys[column].type());
     key_columns.push_back(moves && own_keys.empty() ? static_cast<std::int32_t>(column) : -1);
   }
+  check_bucket_keys(op, {keys.data(), keys.size()});
   if (shape.comparison && keys[0].is_record()) {
     refuse("a built-in operator reads a scalar column, not {}: use text, such as \"x[0] < 5\"",
            keys[0].name());

@@ -8,6 +8,14 @@ namespace riffle::detail {
 namespace {
 
 std::string describe(const riffle_fault& fault) {
+  if (fault.kind == RIFFLE_FAULT_BAD_BUCKET) {
+    return fmt::format("row {} has the bucket id {}, but the ids of {} buckets run from 0 to {}",
+                       fault.values[0], fault.values[1], fault.values[2], fault.values[2] - 1);
+  }
+  if (fault.kind == RIFFLE_FAULT_BAD_ROW) {
+    return fmt::format("the row number at place {} is {}, but the table has {} rows",
+                       fault.values[0], fault.values[1], fault.values[2]);
+  }
   const char* output = fault.kind == RIFFLE_FAULT_REJECTED_OVERFLOW ? "rejected" : "selected";
   return fmt::format(
       "the output for the {} rows is too small: it holds {} rows and needs {}; size it with count",

@@ -22,6 +22,7 @@ struct Work {
   std::int64_t row_bytes = 0;   // All of those columns together.
   std::int64_t columns = 0;     // How many those are.
   std::int64_t items = 0;
+  std::int64_t buckets = 0;  // 0 for the primitives that have none.
 };
 
 // The sizes of Work that `match` bounds with min_NAME and max_NAME.
@@ -30,10 +31,9 @@ struct Measure {
   std::int64_t Work::* member;
 };
 inline constexpr std::array kMeasures{
-    Measure{"items", &Work::items},
-    Measure{"item_bytes", &Work::item_bytes},
-    Measure{"row_bytes", &Work::row_bytes},
-    Measure{"columns", &Work::columns},
+    Measure{"items", &Work::items},         Measure{"item_bytes", &Work::item_bytes},
+    Measure{"row_bytes", &Work::row_bytes}, Measure{"columns", &Work::columns},
+    Measure{"buckets", &Work::buckets},
 };
 
 // Both ends count.

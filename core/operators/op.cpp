@@ -59,24 +59,13 @@ std::vector<std::size_t> columns_read(std::string_view text) {
   return columns;
 }
 
-std::shared_ptr<const OpShape> seal(OpShape shape) {
-  detail::FingerprintBuilder fingerprint;
-  fingerprint.add(shape.comparison ? 1 + static_cast<std::uint64_t>(*shape.comparison) : 0);
-  fingerprint.add(shape.expression);
-  fingerprint.add(shape.definitions);
-  for (const OpShape::Parameter& parameter : shape.parameters) {
-    fingerprint.add(parameter.name);
-    fingerprint.add(static_cast<std::uint64_t>(parameter.scalar));
-  }
-  shape.fingerprint = fingerprint.finish();
-  return std::make_shared<const OpShape>(std::move(shape));
-}
-
 Op compare(Comparison comparison, Value value) {
   OpShape shape;
+  shape.kind =
+      comparison == Comparison::not_equal ? RIFFLE_OPERATOR_OUTSIDE : RIFFLE_OPERATOR_INSIDE;
   shape.comparison = comparison;
   shape.reads = {0};
-  return detail::Access::op(seal(std::move(shape)), value);
+  return detail::Access::op(seal(std::move(shape)), {value});
 }
 
 void check_parameter_name(std::string_view name) {
@@ -87,6 +76,20 @@ void check_parameter_name(std::string_view name) {
 }
 
 }  // namespace
+
+std::shared_ptr<const OpShape> detail::seal(OpShape shape) {
+  FingerprintBuilder fingerprint;
+  fingerprint.add(shape.kind);
+  fingerprint.add(shape.comparison ? 1 + static_cast<std::uint64_t>(*shape.comparison) : 0);
+  fingerprint.add(shape.expression);
+  fingerprint.add(shape.definitions);
+  for (const OpShape::Parameter& parameter : shape.parameters) {
+    fingerprint.add(parameter.name);
+    fingerprint.add(static_cast<std::uint64_t>(parameter.scalar));
+  }
+  shape.fingerprint = fingerprint.finish();
+  return std::make_shared<const OpShape>(std::move(shape));
+}
 
 Op::Op(std::string_view expression, std::string_view definitions) {
   if (expression.size() + definitions.size() > kMostTextBytes) {

@@ -7,6 +7,7 @@
 
 #include "core/fingerprint.h"
 #include "core/operators/comparison.h"
+#include "riffle/plugin.h"
 #include "riffle/type.h"
 
 namespace riffle::detail {
@@ -17,12 +18,16 @@ struct OpShape {
     Scalar scalar;
   };
 
-  std::optional<Comparison> comparison;  // Set for the built-in operators, which have no text.
+  std::uint32_t kind = RIFFLE_OPERATOR_TEXT;
+  std::optional<Comparison> comparison;  // A comparison's text depends on its key, so it has none.
   std::string expression;
   std::string definitions;
   std::vector<Parameter> parameters;
-  std::vector<std::size_t> reads;  // The numbers of the columns that it reads, rising.
+  std::vector<std::size_t> reads;  // The numbers of the columns that are its keys.
   Fingerprint fingerprint;
 };
+
+// Sets the fingerprint.
+std::shared_ptr<const OpShape> seal(OpShape shape);
 
 }  // namespace riffle::detail

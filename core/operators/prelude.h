@@ -136,6 +136,61 @@ RIFFLE_INLINE auto max(A a, B b) {
   return a < b || isnan(b) ? b : a;
 }
 
+template <class A>
+constexpr bool kFloating = static_cast<A>(0.5) != 0 && static_cast<A>(0.5) != 1;
+
+// A bucket function's result as an id. NaN, and a float past every id, stay out of range.
+template <class A>
+RIFFLE_INLINE int64_t to_id(A a) {
+  if constexpr (kFloating<A>) {
+    return fabs(a) < static_cast<A>(0x1p62) ? static_cast<int64_t>(floor(a)) : -1;
+  } else {
+    return static_cast<int64_t>(a);
+  }
+}
+
+// The hash of docs/buckets.md. Equal numbers hash alike across the integer types, and across the
+// floating-point ones.
+template <class A>
+RIFFLE_INLINE uint64_t hash_step(uint64_t state, A a) {
+  if constexpr (kFloating<A>) {
+    state ^= isnan(a) ? 0x7ff8000000000000ULL : bit_cast<uint64_t>(static_cast<double>(a) + 0.0);
+  } else {
+    state ^= static_cast<uint64_t>(a);
+  }
+  state = (state ^ state >> 32) * 0xd6e8feb86659fd93ULL;
+  state = (state ^ state >> 32) * 0xd6e8feb86659fd93ULL;
+  return state ^ state >> 32;
+}
+template <class T, size_t Length>
+RIFFLE_INLINE uint64_t hash_step(uint64_t state, const Record<T, Length>& record) {
+  for (size_t index = 0; index < Length; ++index) state = hash_step(state, record[index]);
+  return state;
+}
+
+constexpr uint64_t kHashSeed = 0x9e3779b97f4a7c15ULL;
+
+template <class... Values>
+RIFFLE_INLINE uint64_t hash(const Values&... values) {
+  uint64_t state = kHashSeed;
+  ((state = hash_step(state, values)), ...);
+  return state;
+}
+
+RIFFLE_INLINE uint32_t hash_bucket(uint64_t hashed, uint32_t buckets) {
+  return static_cast<uint32_t>((hashed >> 32) * buckets >> 32);
+}
+
+// How many of the sorted items do not exceed `a`. Every call takes the same number of steps.
+template <class T, class A>
+RIFFLE_INLINE uint32_t count_not_above(const T* sorted, uint32_t count, A a) {
+  uint32_t low = 0;
+  for (uint32_t span = count + 1; span > 1; span -= span / 2) {
+    if (!(a < value_of(sorted[low + span / 2 - 1]))) low += span / 2;
+  }
+  return low;
+}
+
 #ifndef INFINITY
 #define INFINITY (::riffle_op::bit_cast<float>(0x7f800000U))
 #endif

@@ -33,7 +33,7 @@ OpShape as_text(Comparison comparison, Scalar key) {
   return shape;
 }
 
-std::string text_source(const OpShape& shape, std::span<const Type> keys) {
+std::string text_source(const OpShape& shape, std::span<const Type> keys, bool predicate) {
   std::string fields;
   std::string aliases;
   std::string key_arguments;
@@ -77,12 +77,13 @@ RIFFLE_INLINE auto riffle_expression({names}) {{
 }}
 #line 5 "generated"
 }}
-RIFFLE_INLINE bool evaluate([[maybe_unused]] const Parameters& parameters{key_arguments}) {{
-  return static_cast<bool>(text::riffle_expression({values}));
+RIFFLE_INLINE auto evaluate([[maybe_unused]] const Parameters& parameters{key_arguments}) {{
+  return {convert}(text::riffle_expression({values}));
 }}
 }}
 )",
-      fmt::arg("prelude", kPrelude), fmt::arg("fields", fields), fmt::arg("aliases", aliases),
+      fmt::arg("prelude", kPrelude), fmt::arg("convert", predicate ? "static_cast<bool>" : "to_id"),
+      fmt::arg("fields", fields), fmt::arg("aliases", aliases),
       fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
       fmt::arg("definitions", shape.definitions),
       fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))),
@@ -92,9 +93,9 @@ RIFFLE_INLINE bool evaluate([[maybe_unused]] const Parameters& parameters{key_ar
 
 }  // namespace
 
-std::string operator_source(const OpShape& shape, std::span<const Type> keys) {
-  if (!shape.comparison) return text_source(shape, keys);
-  return text_source(as_text(*shape.comparison, keys[0].scalar()), keys);
+std::string operator_source(const OpShape& shape, std::span<const Type> keys, bool predicate) {
+  if (!shape.comparison) return text_source(shape, keys, predicate);
+  return text_source(as_text(*shape.comparison, keys[0].scalar()), keys, predicate);
 }
 
 }  // namespace riffle::detail

@@ -9,6 +9,6 @@
 namespace riffle::detail {
 
 // `keys` has a type for each of shape.reads. riffle_operator::source describes the result.
-std::string operator_source(const OpShape& shape, std::span<const Type> keys);
+std::string operator_source(const OpShape& shape, std::span<const Type> keys, bool predicate);
 
 }  // namespace riffle::detail

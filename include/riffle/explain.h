@@ -4,19 +4,33 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
+#include "riffle/buckets.h"
 #include "riffle/device.h"
 #include "riffle/op.h"
 #include "riffle/options.h"
 
 namespace riffle {
 
-enum class Primitive { partition, partition_copy, select, select_indices, count };
+enum class Primitive {
+  partition,
+  partition_copy,
+  select,
+  select_indices,
+  count,
+  bucket_partition,
+  permutation,
+  histogram,
+  gather,
+  scatter
+};
 
 /// The names that the config and the command line use, in the enums' order.
-inline constexpr std::array<std::string_view, 5> kPrimitiveNames{
-    "partition", "partition_copy", "select", "select_indices", "count"};
+inline constexpr std::array<std::string_view, 10> kPrimitiveNames{
+    "partition",        "partition_copy", "select",    "select_indices", "count",
+    "bucket_partition", "permutation",    "histogram", "gather",         "scatter"};
 inline constexpr std::array<std::string_view, 3> kOrderNames{"stable", "unordered", "reversed"};
 
 /// A table's shape without its data.
@@ -57,12 +71,16 @@ struct Explanation {
   std::size_t scratch_bytes = 0;
 };
 
+/// What sends rows to their places: a predicate, buckets, or the type of the row numbers that
+/// `gather` and `scatter` take.
+using Routing = std::variant<Op, Buckets, Type>;
+
 /// Chooses the rule and compiles the kernels for a call, so it also warms the cache.
 RIFFLE_API Explanation explain(const Device& device, Primitive primitive, const Shape& input,
-                               const Op& op, const Options& options = {});
+                               const Routing& routing, const Options& options = {});
 
 /// The least that Options::scratch must hold for this call.
 RIFFLE_API std::size_t scratch_bytes(const Device& device, Primitive primitive, const Shape& input,
-                                     const Op& op, const Options& options = {});
+                                     const Routing& routing, const Options& options = {});
 
 }  // namespace riffle

@@ -16,7 +16,7 @@ enum class Order {
 
 /// Settings for one call.
 struct Options {
-  /// Only `partition` takes another order than `stable`.
+  /// `partition` by a predicate takes any order; by buckets, and `permutation`, also `unordered`.
   Order order = Order::stable;
   /// Memory to use in place of the stream's pool: at least `scratch_bytes`, at any alignment and
   /// with any contents.

@@ -105,7 +105,14 @@ enum {
    * for bool and the integers narrower than that, float for 16-bit floats, else the key's type.
    * The bounds may lie outside the key's range, be out of order, or be NaN. */
   RIFFLE_OPERATOR_INSIDE = 1,
-  RIFFLE_OPERATOR_OUTSIDE = 2 /* the negation of INSIDE, so it selects NaN keys */
+  RIFFLE_OPERATOR_OUTSIDE = 2, /* the negation of INSIDE, so it selects NaN keys */
+  /* Bucket functions. Only TEXT and IDS can give an id that is out of range. */
+  RIFFLE_OPERATOR_IDS = 3,  /* the one key, an integer */
+  RIFFLE_OPERATOR_BITS = 4, /* (key >> parameter 0) & parameter 1; both are uint32 */
+  RIFFLE_OPERATOR_HASH = 5, /* hash_bucket(hash(keys...), parameter 0), as `source` defines them */
+  /* How many splitters do not exceed the key; all of them for NaN. Parameter 0 is their address on
+   * the device, and 1 their number, a uint32. They are sorted and have the key's type. */
+  RIFFLE_OPERATOR_SPLITTERS = 6
 };
 
 #define RIFFLE_MAX_PARAMETERS 32
@@ -121,6 +128,7 @@ typedef struct riffle_operator {
    *   using Key0 = ...;               each key's type, as it lies in memory
    *   using Keys = List<Key0, ...>;
    *   bool evaluate(const Parameters&, const Key0&, ...);
+   * For buckets and row numbers `evaluate` returns an int64_t.
    * Compile it without fast-math and without fused multiply-add. */
   const char* source;
 } riffle_operator;
@@ -132,7 +140,12 @@ enum {
   RIFFLE_PARTITION_COPY = 1,
   RIFFLE_SELECT = 2,
   RIFFLE_SELECT_INDICES = 3, /* no columns; outputs[0] takes the selected rows' numbers, as int64 */
-  RIFFLE_COUNT = 4           /* no columns and no outputs */
+  RIFFLE_COUNT = 4,          /* no columns and no outputs */
+  RIFFLE_BUCKET_PARTITION = 5,
+  RIFFLE_PERMUTATION = 6, /* no columns; outputs[0] takes the partitioned rows' numbers, as int64 */
+  RIFFLE_HISTOGRAM = 7,   /* no columns and no outputs */
+  RIFFLE_GATHER = 8,      /* the operator is IDS, and its key holds the row numbers */
+  RIFFLE_SCATTER = 9
 };
 
 enum {
@@ -144,13 +157,14 @@ enum {
 typedef struct riffle_signature {
   size_t size;
   uint32_t primitive;
-  uint32_t order; /* RIFFLE_STABLE for all but RIFFLE_PARTITION */
+  uint32_t order; /* RIFFLE_STABLE for all but the partitions and RIFFLE_PERMUTATION */
   const riffle_operator* op;
   uint32_t key_count;    /* keys are what the operator reads; there may be none */
   uint32_t column_count; /* columns are what moves */
   const riffle_type* key_types;
   const int32_t* key_columns; /* for each key, the column that is the same memory, or -1 */
   const riffle_type* column_types;
+  int64_t buckets; /* from 1 to 2^24; 0 for the primitives that have none */
 } riffle_signature;
 
 enum {
@@ -217,7 +231,9 @@ typedef struct riffle_observer {
 enum {
   RIFFLE_FAULT_NONE = 0,
   RIFFLE_FAULT_SELECTED_OVERFLOW = 1, /* values: the rows to write, and the capacity */
-  RIFFLE_FAULT_REJECTED_OVERFLOW = 2
+  RIFFLE_FAULT_REJECTED_OVERFLOW = 2,
+  RIFFLE_FAULT_BAD_BUCKET = 3, /* values: the first row with a bad id, the id, and the buckets */
+  RIFFLE_FAULT_BAD_ROW = 4     /* values: the first bad number's place, it, and table_rows */
 };
 
 /* What only the data can reveal. It lies in pinned memory, and the core reads it when the stream
@@ -242,12 +258,16 @@ typedef struct riffle_call {
    * few, write nothing past them and set `fault`. */
   int64_t output_capacity;
   int64_t rejected_capacity;
-  int64_t* sizes; /* {0, selected, rows} for RIFFLE_PARTITION; otherwise {selected} */
-  void* scratch;  /* both regions are aligned to 256 bytes */
+  /* The offsets for the partitions and RIFFLE_PERMUTATION, each bucket's size for RIFFLE_HISTOGRAM,
+   * null for RIFFLE_GATHER and RIFFLE_SCATTER, and otherwise the number selected. */
+  int64_t* sizes;
+  void* scratch; /* both regions are aligned to 256 bytes */
   void* state;
-  size_t state_bytes; /* the whole region, which may be more than was asked for */
-  riffle_fault* fault; /* null if the call cannot fault */
+  size_t state_bytes;              /* the whole region, which may be more than was asked for */
+  riffle_fault* fault;             /* null if the call cannot fault */
   const riffle_observer* observer; /* if not null, tell it of each launch, once it is enqueued */
+  /* What the `rows` row numbers index: RIFFLE_GATHER's inputs, or RIFFLE_SCATTER's outputs. */
+  int64_t table_rows;
 } riffle_call;
 
 /* ---- The plugin ---- */

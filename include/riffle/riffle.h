@@ -1,6 +1,7 @@
 // The whole public C++ API.
 #pragma once
 
+#include "riffle/buckets.h"
 #include "riffle/buffer.h"
 #include "riffle/device.h"
 #include "riffle/error.h"
@@ -8,6 +9,7 @@
 #include "riffle/op.h"
 #include "riffle/options.h"
 #include "riffle/partition.h"
+#include "riffle/permute.h"
 #include "riffle/runtime.h"
 #include "riffle/stream.h"
 #include "riffle/type.h"
