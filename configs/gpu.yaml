@@ -2,6 +2,6 @@
 version: 1
 tuning:
   - match: {backend: [cuda, rocm]}
-    use: {kernel: one_pass, block_threads: 256, items_per_thread: 16, min_blocks: 2}
+    use: {kernel: one_pass, block_threads: 256, items_per_thread: 32, min_blocks: 2}
   - match: {backend: [cuda, rocm], max_items: 131072}
     use: {kernel: resident, items_per_thread: 8}
