@@ -5,39 +5,44 @@
 
 #include <algorithm>
 #include <numeric>
+#include <stdexcept>
 #include <utility>
 
 namespace riffle::test {
 namespace {
-
-std::string describe(const Variant& variant, const Problem& problem, const Setup& setup) {
-  constexpr std::array kOutputs{"full", "exact", "longer", "allocated"};
-  std::vector<std::string> types;
-  for (const Column& column : problem.columns) types.push_back(column.type.name());
-  types.resize(std::min<std::size_t>(types.size(), 8));
-  return fmt::format("{} of {} rows of {}; {} outputs, skew {}, {} scratch, tuning {}",
-                     variant.name, problem.rows(), fmt::join(types, " "),
-                     kOutputs.at(static_cast<std::size_t>(setup.outputs)), setup.skew,
-                     setup.own_scratch ? "the caller's" : "pooled", setup.tuning);
-}
 
 Op bind_keys(const Problem& problem, const std::vector<Buffer>& keys) {
   if (problem.flags) return Op::flags(keys.at(0));
   return keys.empty() ? problem.op : problem.op.on(keys);
 }
 
+[[noreturn]] void not_two_way(const Variant& variant) {
+  throw std::logic_error(fmt::format("{} is no two-way primitive", variant.name));
+}
+
 }  // namespace
+
+std::string describe(std::string_view call, const Table& table, const Setup& setup) {
+  constexpr std::array kOutputs{"full", "exact", "longer", "allocated"};
+  std::vector<std::string> types;
+  for (const Column& column : table) types.push_back(column.type.name());
+  types.resize(std::min<std::size_t>(types.size(), 8));
+  return fmt::format("{} of {} rows of {}; {} outputs, skew {}, {} scratch, tuning {}", call,
+                     table.empty() ? 0 : table.front().rows(), fmt::join(types, " "),
+                     kOutputs.at(static_cast<std::size_t>(setup.outputs)), setup.skew,
+                     setup.own_scratch ? "the caller's" : "pooled", setup.tuning);
+}
 
 Call::Call(Stream stream, const Variant& variant, const Problem& problem, const Setup& setup)
     : stream_(std::move(stream)),
       variant_(variant),
       problem_(problem),
       setup_(setup),
-      description_(describe(variant, problem, setup)),
+      description_(describe(variant.name, problem.columns, setup)),
       order_(problem.rows()),
-      inputs_(place(problem.columns)),
-      keys_(place(problem.keys)),
-      op_(bind_keys(problem, buffers_of(keys_))),
+      arena_(stream_, setup.skew),
+      inputs_(arena_.place(problem.columns)),
+      op_(bind_keys(problem, arena_.place(problem.keys))),
       options_{.order = variant.order, .tuning = setup.tuning} {
   std::iota(order_.begin(), order_.end(), 0);
   const auto rest = std::stable_partition(order_.begin(), order_.end(),
@@ -46,16 +51,13 @@ Call::Call(Stream stream, const Variant& variant, const Problem& problem, const 
   if (variant.order == Order::reversed) std::reverse(rest, order_.end());
 
   if (setup.own_scratch) {
-    const std::size_t bytes = scratch_bytes(stream_.device(), variant.primitive,
-                                            shape_of(buffers_of(inputs_)), op_, options_);
-    other_guards_.push_back(allocate(Scalar::uint8, static_cast<std::int64_t>(bytes)));
-    options_.scratch = other_guards_.back().buffer();
+    options_.scratch = arena_.scratch(
+        scratch_bytes(stream_.device(), variant.primitive, shape_of(inputs_), op_, options_));
   }
   if (setup.outputs == Outputs::allocated) return;
 
   const bool whole = variant.primitive == Primitive::partition;
-  other_guards_.push_back(allocate(Scalar::int64, whole ? 3 : 1));
-  sizes_ = other_guards_.back().buffer();
+  sizes_ = arena_.allocate(Scalar::int64, whole ? 3 : 1).buffer();
   if (variant.primitive != Primitive::count) {
     output_guards_ = allocate_outputs(whole ? problem.rows() : count_, setup.selected_lack);
   }
@@ -66,37 +68,19 @@ Call::Call(Stream stream, const Variant& variant, const Problem& problem, const 
   rejected_ = buffers_of(rejected_guards_);
 }
 
-Guarded Call::allocate(Type type, std::int64_t rows) {
-  // Over skews 1 to 16, each buffer starts at every offset, and neighbours at varied distances.
-  const std::int64_t skew = setup_.skew + allocations_++ * (1 + setup_.skew / 3);
-  return {stream_, type, rows, setup_.skew == 0 ? 0 : skew % 16};
-}
-
-std::vector<Guarded> Call::place(const Table& table) {
-  std::vector<Guarded> placed;
-  for (const Column& column : table) {
-    placed.push_back(allocate(column.type, column.rows()));
-    stream_.upload(column.bytes.data(), placed.back().buffer());
-  }
-  return placed;
-}
-
 std::vector<Guarded> Call::allocate_outputs(std::int64_t needed, std::int64_t lack) {
   std::int64_t rows = problem_.rows();
   if (setup_.outputs == Outputs::exact || lack != 0) rows = needed - lack;
   if (setup_.outputs == Outputs::longer) rows += 37;
-  if (!variant_.moves_columns()) return {allocate(Scalar::int64, rows)};
-  std::vector<Guarded> outputs;
-  for (const Column& column : problem_.columns) outputs.push_back(allocate(column.type, rows));
-  return outputs;
+  if (!variant_.moves_columns()) return {arena_.allocate(Scalar::int64, rows)};
+  return arena_.allocate_like(problem_.columns, rows);
 }
 
 void Call::run() {
-  const std::vector<Buffer> input = buffers_of(inputs_);
   if (setup_.outputs == Outputs::allocated) {
-    run_allocating(input);
+    run_allocating(inputs_);
   } else {
-    run_into(input);
+    run_into(inputs_);
   }
 }
 
@@ -112,6 +96,8 @@ void Call::run_into(Columns input) {
       return select_indices_into(stream_, input, op_, outputs_.front(), sizes_, options_);
     case Primitive::count:
       return count_into(stream_, input, op_, sizes_, options_);
+    default:
+      not_two_way(variant_);
   }
 }
 
@@ -135,6 +121,8 @@ void Call::run_allocating(Columns input) {
       return keep(select_indices(stream_, input, op_, options_));
     case Primitive::count:
       return keep(Selected{{}, count(stream_, input, op_, options_)});
+    default:
+      not_two_way(variant_);
   }
 }
 
@@ -155,7 +143,7 @@ void Call::verify() const {
     SCOPED_TRACE("the rejected rows");
     verify_columns(rejected_, rejected_guards_, gather(problem_.columns, order.subspan(count_)));
   }
-  EXPECT_TRUE(same_rows(download(stream_, buffers_of(inputs_), problem_.rows()), problem_.columns));
+  EXPECT_TRUE(same_rows(download(stream_, inputs_, problem_.rows()), problem_.columns));
   verify_guards();
 }
 
@@ -178,11 +166,7 @@ void Call::verify_columns(const std::vector<Buffer>& buffers, const std::vector<
 
 void Call::verify_guards() const {
   SCOPED_TRACE(description_);
-  for (const auto* group : {&inputs_, &keys_, &output_guards_, &rejected_guards_, &other_guards_}) {
-    for (const Guarded& guard : *group) {
-      EXPECT_TRUE(guard.written_within(stream_, guard.buffer().size()));
-    }
-  }
+  EXPECT_TRUE(arena_.intact());
 }
 
 void Call::erase() const {
@@ -205,8 +189,9 @@ void check(const Stream& stream, const Variant& variant, const Problem& problem,
 }
 
 bool add_variant_tests(Scale least, const std::string& suite, const std::string& name,
+                       std::span<const Variant> variants,
                        const std::function<void(Context&, const Variant&)>& body) {
-  for (const Variant& variant : kVariants) {
+  for (const Variant& variant : variants) {
     add_test(least, suite, fmt::format("{}/{}", name, variant.name),
              [body, &variant](Context& context) { body(context, variant); });
   }

@@ -17,7 +17,9 @@ struct Variant {
   Primitive primitive;
   Order order = Order::stable;
 
-  bool moves_columns() const { return primitive <= Primitive::select; }
+  bool moves_columns() const {
+    return primitive <= Primitive::select || primitive == Primitive::bucket_partition;
+  }
 };
 
 inline constexpr Variant kStable{"stable", Primitive::partition};
@@ -44,14 +46,16 @@ enum class Outputs {
 
 struct Setup {
   Outputs outputs = Outputs::full;
-  // With 0, every buffer is aligned. Each other value misaligns them, each buffer differently.
-  std::int64_t skew = 0;
+  std::int64_t skew = 0;     // As Arena takes it.
   bool own_scratch = false;  // Dirty, and of exactly scratch_bytes.
   Policy tuning = {};
   // If not 0, the rows by which these outputs are too short.
   std::int64_t selected_lack = 0;
   std::int64_t rejected_lack = 0;
 };
+
+// For a failure's report.
+std::string describe(std::string_view call, const Table& table, const Setup& setup);
 
 // The problem must outlive the call.
 class Call {
@@ -69,8 +73,6 @@ class Call {
   void erase() const;
 
  private:
-  Guarded allocate(Type type, std::int64_t rows);
-  std::vector<Guarded> place(const Table& table);
   std::vector<Guarded> allocate_outputs(std::int64_t needed, std::int64_t lack);
   void run_into(Columns input);
   void run_allocating(Columns input);
@@ -84,12 +86,12 @@ class Call {
   std::string description_;
   Rows order_;  // The reference: the selected rows' numbers, then the rest.
   std::int64_t count_ = 0;
-  std::int64_t allocations_ = 0;
 
-  std::vector<Guarded> inputs_, keys_;
+  Arena arena_;
+  std::vector<Buffer> inputs_;
   Op op_;
   Options options_;
-  std::vector<Guarded> output_guards_, rejected_guards_, other_guards_;
+  std::vector<Guarded> output_guards_, rejected_guards_;
   std::vector<Buffer> outputs_, rejected_;
   Buffer sizes_;
 };
@@ -101,14 +103,16 @@ void check(const Stream& stream, const Variant& variant, const Problem& problem,
 
 // Adds a test for each variant.
 bool add_variant_tests(Scale least, const std::string& suite, const std::string& name,
+                       std::span<const Variant> variants,
                        const std::function<void(Context&, const Variant&)>& body);
 
 }  // namespace riffle::test
 
-#define VARIANT_TEST_FROM(scale, suite, name)                         \
-  void suite##_##name(Context& context, const Variant& variant);      \
-  const bool suite##_##name##_added =                                 \
-      add_variant_tests(Scale::scale, #suite, #name, suite##_##name); \
+#define TEST_OF_EACH(variants, scale, suite, name)                              \
+  void suite##_##name(Context& context, const Variant& variant);                \
+  const bool suite##_##name##_added =                                           \
+      add_variant_tests(Scale::scale, #suite, #name, variants, suite##_##name); \
   void suite##_##name(Context& context, const Variant& variant)
 
+#define VARIANT_TEST_FROM(scale, suite, name) TEST_OF_EACH(kVariants, scale, suite, name)
 #define VARIANT_TEST(suite, name) VARIANT_TEST_FROM(small, suite, name)

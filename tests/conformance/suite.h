@@ -62,6 +62,6 @@ void if_supported(const std::function<void()>& action);
 #define CONFORMANCE_TEST_FROM(scale, suite, name)                                            \
   void suite##_##name(Context& context);                                                     \
   const bool suite##_##name##_added = add_test(Scale::scale, #suite, #name, suite##_##name); \
-  void suite##_##name(Context& context)
+  void suite##_##name([[maybe_unused]] Context& context)
 
 #define CONFORMANCE_TEST(suite, name) CONFORMANCE_TEST_FROM(small, suite, name)

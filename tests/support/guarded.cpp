@@ -40,4 +40,37 @@ std::vector<Buffer> buffers_of(const std::vector<Guarded>& columns) {
   return buffers;
 }
 
+Guarded Arena::allocate(Type type, std::int64_t rows) {
+  // Over skews 1 to 16, each buffer starts at every offset, and neighbours at varied distances.
+  const std::int64_t skew = skew_ + std::ssize(all_) * (1 + skew_ / 3);
+  return all_.emplace_back(stream_, type, rows, skew_ == 0 ? 0 : skew % 16);
+}
+
+std::vector<Guarded> Arena::allocate_like(const Table& table, std::int64_t rows) {
+  std::vector<Guarded> columns;
+  for (const Column& column : table) columns.push_back(allocate(column.type, rows));
+  return columns;
+}
+
+Buffer Arena::scratch(std::size_t bytes) {
+  return allocate(Scalar::uint8, static_cast<std::int64_t>(bytes)).buffer();
+}
+
+std::vector<Buffer> Arena::place(const Table& table) {
+  std::vector<Buffer> placed;
+  for (const Column& column : table) {
+    placed.push_back(allocate(column.type, column.rows()).buffer());
+    stream_.upload(column.bytes.data(), placed.back());
+  }
+  return placed;
+}
+
+testing::AssertionResult Arena::intact() const {
+  for (const Guarded& guard : all_) {
+    auto result = guard.written_within(stream_, guard.buffer().size());
+    if (!result) return result;
+  }
+  return testing::AssertionSuccess();
+}
+
 }  // namespace riffle::test

@@ -3,7 +3,9 @@
 
 #include <gtest/gtest.h>
 
-#include "riffle/stream.h"
+#include <utility>
+
+#include "tests/support/table.h"
 
 namespace riffle::test {
 
@@ -27,5 +29,25 @@ class Guarded {
 };
 
 std::vector<Buffer> buffers_of(const std::vector<Guarded>& columns);
+
+// The guarded buffers of one call.
+class Arena {
+ public:
+  // With a `skew` of 0, every buffer is aligned. Each other value misaligns them, each differently.
+  Arena(Stream stream, std::int64_t skew) : stream_(std::move(stream)), skew_(skew) {}
+
+  Guarded allocate(Type type, std::int64_t rows);
+  std::vector<Guarded> allocate_like(const Table& table, std::int64_t rows);
+  Buffer scratch(std::size_t bytes);
+  std::vector<Buffer> place(const Table& table);
+
+  // Whether no byte has changed outside the buffers.
+  testing::AssertionResult intact() const;
+
+ private:
+  Stream stream_;
+  std::int64_t skew_;
+  std::vector<Guarded> all_;
+};
 
 }  // namespace riffle::test

@@ -35,6 +35,19 @@ Policy least_policy(const Device& device) {
   return policy;
 }
 
+std::vector<Policy> choice_policies(const Device& device, const Policy& base) {
+  const std::vector<Knob> knobs = device.knobs();
+  std::vector<Policy> policies{base};
+  for (const Knob& knob : knobs)
+    policies.resize(std::max(policies.size(), knob.choices.size()), base);
+  for (const auto& knob : knobs) {
+    for (std::size_t index = 0; index < policies.size() && !knob.choices.empty(); ++index) {
+      policies[index][knob.name] = knob.choices[index % knob.choices.size()];
+    }
+  }
+  return policies;
+}
+
 std::vector<Policy> covering_policies(const Device& device, std::size_t limit, Random& random) {
   std::map<std::string, std::vector<std::string>> values;
   std::size_t count = 1;

@@ -15,6 +15,9 @@ using Policy = std::map<std::string, std::string>;
 // Each numeric knob at its least value, which gives the most tiles for the fewest rows.
 Policy least_policy(const Device& device);
 
+// Policies that add to `base`. Between them each knob that has choices takes every one.
+std::vector<Policy> choice_policies(const Device& device, const Policy& base);
+
 // At most `limit` policies that set every knob. Between them each knob takes every legal value or,
 // where it has more than `limit`, both extremes and a random sample of the rest.
 std::vector<Policy> covering_policies(const Device& device, std::size_t limit, Random& random);

@@ -76,6 +76,15 @@ long double Column::number(std::int64_t row, std::size_t index) const {
   return load<double>(from);
 }
 
+Column integer_column(Type type, const Rows& numbers) {
+  static_assert(std::endian::native == std::endian::little);
+  Column column{type, std::vector<std::uint8_t>(numbers.size() * type.bytes())};
+  for (std::int64_t row = 0; row < std::ssize(numbers); ++row) {
+    std::memcpy(column.at(row), &numbers[row], type.bytes());
+  }
+  return column;
+}
+
 Column random_column(Type type, std::int64_t rows, Random& random) {
   const std::size_t bytes = rows * type.bytes();
   std::vector<std::uint64_t> words(bytes / 8 + 1);

@@ -46,6 +46,9 @@ Column column_of(const std::vector<T>& items, Type type = Type::of<T>()) {
   return {type, {first, first + items.size() * sizeof(T)}};
 }
 
+// The numbers as integers of this type, which keeps their low bytes.
+Column integer_column(Type type, const Rows& numbers);
+
 // Every bit is random, so floats include NaNs and subnormals, and bools are any byte.
 Column random_column(Type type, std::int64_t rows, Random& random);
 Table random_table(const std::vector<Type>& types, std::int64_t rows, Random& random);

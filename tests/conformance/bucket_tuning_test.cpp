@@ -1,0 +1,68 @@
+// Neither a policy nor the calls before it change a k-way primitive's result.
+#include <deque>
+
+#include "tests/conformance/bucket_call.h"
+
+namespace riffle::test {
+namespace {
+
+void check_policy(Context& context, const Variant& variant, const std::vector<Type>& types,
+                  std::int64_t buckets, const Policy& policy) {
+  for (const std::int64_t rows : Rows{0, 1, 1023, some_rows()}) {
+    check(context.stream, variant, by_ids(types, rows, buckets, context.random),
+          {.skew = rows % 5, .own_scratch = rows > 2000, .tuning = policy});
+  }
+  BucketProblem skewed =
+      by_ids(types, some_rows() / 2, buckets, context.random, Spread::most_in_one);
+  check(context.stream, variant, skewed, {.tuning = policy});
+  skewed.ids[skewed.rows() / 2] = skewed.ids.back() = buckets;
+  skewed.columns[0] = integer_column(types[0], skewed.ids);
+  check(context.stream, variant, skewed, {.tuning = policy});
+}
+
+CONFORMANCE_TEST(buckets_tuning, every_choice_with_many_tiles) {
+  for (const Policy& policy : choice_policies(context.device, least_policy(context.device))) {
+    check_policy(context, kBucketed, pair_table(), kFewBuckets, policy);
+    if (settings().scale == Scale::small) continue;
+    check_policy(context, kBucketed, mixed_id_table(), kManyBuckets, policy);
+    check_policy(context, kPermutationUnordered, pair_table(), 256, policy);
+  }
+}
+
+CONFORMANCE_TEST(buckets_tuning, random_policies) {
+  const Rows counts{200, kManyBuckets, 3, 40, 20'000, kFewBuckets};
+  std::size_t index = 0;
+  for (const Policy& policy : covering_policies(context.device, scaled(2, 10), context.random)) {
+    check_policy(context, kBucketVariants.at(index % kBucketVariants.size()),
+                 index % 3 == 0 ? mixed_id_table() : pair_table(), counts[index % counts.size()],
+                 policy);
+    ++index;
+  }
+}
+
+// They share the stream's scratch, and the state that its kernels keep between calls.
+CONFORMANCE_TEST(buckets_streams, interleave_with_two_way_calls) {
+  std::deque<Problem> problems;
+  std::deque<BucketProblem> bucket_problems;
+  std::vector<Call> calls;
+  std::vector<BucketCall> bucket_calls;
+  for (std::size_t turn = 0; turn < scaled(10U, 35U); ++turn) {
+    const auto any_length = [&] { return draw(context.random, 0, some_rows() >> turn % 4 * 2); };
+    problems.push_back(make_problem(plain_table(), any_length(), context.random));
+    calls.emplace_back(context.stream, kVariants.at(turn % kVariants.size()), problems.back());
+    const Variant& variant = kBucketVariants.at(turn % kBucketVariants.size());
+    const Rows counts = usual_counts(variant);
+    bucket_problems.push_back(
+        by_ids(pair_table(), any_length(), counts[turn % counts.size()], context.random));
+    bucket_calls.emplace_back(context.stream, variant, bucket_problems.back());
+  }
+  for (std::size_t turn = 0; turn < calls.size(); ++turn) {
+    calls[turn].run();
+    bucket_calls[turn].run();
+  }
+  for (const Call& call : calls) call.verify();
+  for (const BucketCall& call : bucket_calls) call.verify();
+}
+
+}  // namespace
+}  // namespace riffle::test
