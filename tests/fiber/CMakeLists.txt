@@ -1,7 +1,7 @@
 find_package(Boost 1.74 REQUIRED CONFIG COMPONENTS context)
 
 riffle_add_plugin(fiber
-  block.cpp compiler.cpp executor.cpp module.cpp plugin.cpp schedule.cpp wave.cpp)
+  block.cpp compiler.cpp executor.cpp fenced_memory.cpp module.cpp plugin.cpp schedule.cpp wave.cpp)
 riffle_embed(riffle_fiber hooks.h intrinsics.h)
 target_link_libraries(riffle_fiber PRIVATE riffle_gpu riffle_cpu_host Boost::context)
 # Only its own config leads to it.
@@ -20,7 +20,7 @@ function(add_mutation_test mutation device symptom)
       "-DSUITE=${suite};--device;${device};--gtest_filter=*/flags.*:*/lengths.*:*/tuning.*"
       -P ${CMAKE_CURRENT_SOURCE_DIR}/ExpectCaught.cmake)
 endfunction()
-set(wrong_result "call\\.cpp|an illegal address|outside the block's shared memory|diverged")
+set(wrong_result "call\\.cpp|an illegal address|diverged")
 add_mutation_test(narrow_ballot fiber:1 ${wrong_result})
 add_mutation_test(missing_barrier fiber:0 ${wrong_result})
 add_mutation_test(block_order fiber:0 "deadlock at")

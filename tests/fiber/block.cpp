@@ -2,23 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
-#include <span>
-
 namespace riffle::fiber {
-namespace {
-
-constexpr std::size_t kGuardBytes = 1024;
-constexpr unsigned char kGuard = 0xa5;
-
-}  // namespace
 
 Block::Block(const Grid& grid, unsigned index, Schedule& schedule)
-    : index_(index),
-      schedule_(schedule),
-      memory_(grid.block.shared_bytes + 2 * kGuardBytes, kGuard) {
-  std::generate(memory_.begin() + kGuardBytes, memory_.end() - kGuardBytes,
-                std::minstd_rand(schedule.draw()));
+    : index_(index), schedule_(schedule), shared_(grid.block.shared_bytes, 16, schedule.draw()) {
   waves_.reserve(grid.block.threads / grid.wave_width);
   for (unsigned first = 0; first < grid.block.threads; first += grid.wave_width) {
     waves_.emplace_back(grid.body, first, schedule.arrange(schedule.lanes, grid.wave_width));
@@ -27,7 +14,7 @@ Block::Block(const Grid& grid, unsigned index, Schedule& schedule)
 
 Stop Block::run() {
   hooks().block = index_;
-  hooks().shared = memory_.data() + kGuardBytes;
+  hooks().shared = shared_.data();
   while (true) {
     if (ready_.empty()) {
       const std::vector<unsigned> order = schedule_.arrange(schedule_.waves, waves_.size());
@@ -38,10 +25,7 @@ Stop Block::run() {
       if (schedule_.once_in(schedule_.switch_odds)) switch_wave();
     } else if (stop.kind == Stop::barrier || stop.kind == Stop::exit) {
       arrive(stop);
-      if (stop.kind == Stop::exit && ready_.empty()) {
-        check_guards();
-        return stop;
-      }
+      if (stop.kind == Stop::exit && ready_.empty()) return stop;
     } else {
       return stop;
     }
@@ -61,15 +45,6 @@ void Block::arrive(const Stop& stop) {
                             meeting_.describe(), stop.describe()));
   }
   ready_.pop_front();
-}
-
-void Block::check_guards() const {
-  const std::span all(memory_);
-  for (const auto guard : {all.first(kGuardBytes), all.last(kGuardBytes)}) {
-    if (std::ranges::count(guard, kGuard) != kGuardBytes) {
-      throw Error(ErrorCode::device_failed, "a write outside the block's shared memory");
-    }
-  }
 }
 
 }  // namespace riffle::fiber

@@ -4,6 +4,7 @@
 #include <deque>
 
 #include "tests/fiber/executor.h"
+#include "tests/fiber/fenced_memory.h"
 #include "tests/fiber/wave.h"
 
 namespace riffle::fiber {
@@ -20,11 +21,10 @@ class Block {
 
  private:
   void arrive(const Stop& stop);
-  void check_guards() const;
 
   unsigned index_;
   Schedule& schedule_;
-  std::vector<unsigned char> memory_;  // The shared memory, between two guards.
+  FencedMemory shared_;
   std::vector<Wave> waves_;
   std::deque<unsigned> ready_;
   Stop meeting_;  // Where the waves that are not ready wait.

@@ -4,9 +4,11 @@
 #include <algorithm>
 #include <chrono>
 #include <cstring>
-#include <new>
+#include <map>
+#include <mutex>
 
 #include "tests/fiber/compiler.h"
+#include "tests/fiber/fenced_memory.h"
 #include "tests/fiber/module.h"
 
 struct riffle_event {
@@ -15,9 +17,6 @@ struct riffle_event {
 
 namespace riffle::fiber {
 namespace {
-
-constexpr std::align_val_t kAlignment{256};
-constexpr int kDirt = 0xcd;
 
 riffle_device_info describe(int wave_width) {
   riffle_device_info info{};
@@ -50,10 +49,15 @@ class FiberDevice final : public gpu::Device {
     if (bytes > static_cast<std::size_t>(info_.memory_bytes)) {
       throw Error(ErrorCode::out_of_memory, fmt::format("the device has {}", info_.memory_bytes));
     }
-    return std::memset(operator new(bytes, kAlignment), kDirt, bytes);
+    auto memory = std::make_unique<FencedMemory>(bytes, 256, bytes);
+    void* const data = memory->data();
+    const std::lock_guard lock(mutex_);
+    allocations_[data] = std::move(memory);
+    return data;
   }
   void deallocate(std::uint32_t, void* memory) noexcept override {
-    operator delete(memory, kAlignment);
+    const std::lock_guard lock(mutex_);
+    allocations_.erase(memory);
   }
   void check_memory(const void*, std::size_t) override {}
   void copy(riffle_stream, void* to, const void* from, std::size_t bytes) override {
@@ -78,6 +82,8 @@ class FiberDevice final : public gpu::Device {
  private:
   riffle_device_info info_;
   std::unique_ptr<gpu::Compiler> compiler_ = make_compiler();
+  std::mutex mutex_;
+  std::map<void*, std::unique_ptr<FencedMemory>> allocations_;
 };
 
 }  // namespace
