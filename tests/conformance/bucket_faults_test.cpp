@@ -131,7 +131,7 @@ CONFORMANCE_TEST(buckets_arguments, of_the_wrong_size_or_place) {
                  "overlaps");
   EXPECT_REFUSED(permutation_into(a.stream, a.input, two, rows, rows.slice(9, 3)), "overlaps");
   EXPECT_REFUSED(
-      partition_into(a.stream, a.input, Buckets::splitters(a.stream, a.output.slice(0, 2)),
+      partition_into(a.stream, a.input, Buckets::splitters(a.stream, a.output.slice(0, 1)),
                      a.output, a.offsets),
       "overlaps", "splitters");
 }
