@@ -1,31 +1,14 @@
 #include "tests/runtime/sandbox.h"
 
-#include <cstdlib>
-#include <fstream>
-#include <system_error>
-
 namespace riffle::test {
-namespace {
 
 namespace fs = std::filesystem;
 
-fs::path make_temporary_folder() {
-  std::string name = fs::temp_directory_path() / "riffle-test-XXXXXX";
-  if (mkdtemp(name.data()) == nullptr)
-    throw std::system_error(errno, std::generic_category(), name);
-  return fs::canonical(name);
-}
-
-}  // namespace
-
-Sandbox::Sandbox() : root(make_temporary_folder()) {
+Sandbox::Sandbox() {
+  set("XDG_CONFIG_HOME", (root / "config").c_str());
+  set("RIFFLE_CACHE_DIR", (root / "cache").c_str());
   fs::create_directory(root / "work");
   fs::current_path(root / "work");
-}
-
-Sandbox::~Sandbox() {
-  fs::current_path(previous_folder_);
-  fs::remove_all(root);
 }
 
 fs::path Sandbox::install(const std::string& fixture, const std::string& backend,
@@ -33,13 +16,6 @@ fs::path Sandbox::install(const std::string& fixture, const std::string& backend
   fs::path file = root / folder / ("riffle-" + backend + ".so");
   fs::create_directories(file.parent_path());
   fs::copy_file(fs::path(RIFFLE_FIXTURES) / (fixture + ".so"), file);
-  return file;
-}
-
-fs::path Sandbox::write(const std::string& name, const std::string& text) const {
-  fs::path file = root / name;
-  fs::create_directories(file.parent_path());
-  std::ofstream(file) << text;
   return file;
 }
 

@@ -25,4 +25,15 @@ testing::AssertionResult fails_with(ErrorCode code, Words words,
   return testing::AssertionFailure() << "nothing was thrown";
 }
 
+std::string message_of(ErrorCode code, const std::function<void()>& action) {
+  try {
+    action();
+  } catch (const Error& error) {
+    EXPECT_EQ(error.code(), code);
+    return error.what();
+  }
+  ADD_FAILURE() << "nothing was thrown";
+  return "";
+}
+
 }  // namespace riffle::test

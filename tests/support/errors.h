@@ -20,6 +20,9 @@ testing::AssertionResult mentions(std::string_view text, Words words);
 testing::AssertionResult fails_with(ErrorCode code, Words words,
                                     const std::function<void()>& action);
 
+// The message of the Error that `action` must throw, with `code`.
+std::string message_of(ErrorCode code, const std::function<void()>& action);
+
 }  // namespace riffle::test
 
 #define EXPECT_ERROR(code, statement, ...)                                         \

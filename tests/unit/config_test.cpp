@@ -8,12 +8,14 @@
 #include <sstream>
 
 #include "core/config/document.h"
-#include "tests/unit/sandbox.h"
+#include "tests/support/errors.h"
+#include "tests/support/isolated.h"
 
 namespace riffle::detail {
 namespace {
 
 namespace fs = std::filesystem;
+using test::message_of;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::HasSubstr;
@@ -55,15 +57,14 @@ std::string summary(const Config& config) {
   return out.str();
 }
 
-class ConfigTest : public Sandbox {
+class ConfigTest : public test::Isolated {
  protected:
   void SetUp() override {
-    Sandbox::SetUp();
     write("builtin/defaults.yaml",
           "version: 1\nbackends: [cuda, rocm, cpu]\ncache: {max_bytes: 9}\n");
   }
 
-  Config load(const fs::path& file = {}) const { return load_config(file, root_ / "builtin"); }
+  Config load(const fs::path& file = {}) const { return load_config(file, root / "builtin"); }
   Config parse(std::string_view text) const { return load(write("site.yaml", text)); }
   std::string load_error(const fs::path& file = {}) const {
     return message_of(ErrorCode::bad_config, [&] { load(file); });
@@ -87,7 +88,7 @@ TEST_F(ConfigTest, ShippedFilesLoad) {
 
 TEST_F(ConfigTest, ReadsEveryKey) {
   const Config config = parse(kEveryKey);
-  const std::string file = root_ / "site.yaml";
+  const std::string file = root / "site.yaml";
   EXPECT_EQ(config.device, "cuda:1");
   EXPECT_THAT(config.backends, ElementsAre("cpu", "cuda"));
   EXPECT_THAT(config.plugin_paths, ElementsAre("/opt/a", "/opt/b"));
@@ -121,8 +122,7 @@ TEST_F(ConfigTest, LaterLayersWin) {
   EXPECT_EQ(config.device, "cuda");
   EXPECT_TRUE(config.debug);
   EXPECT_EQ(config.cache_max_bytes, 9);
-  EXPECT_THAT(config.plugin_paths,
-              ElementsAre(root_ / "etc/a", "/b", root_ / ".config/riffle/mine"));
+  EXPECT_THAT(config.plugin_paths, ElementsAre(root / "etc/a", "/b", root / ".config/riffle/mine"));
   EXPECT_THAT(
       config.block_sizes.at("cpu"),
       ElementsAre(testing::Optional(testing::FieldsAre(1, testing::_)),
@@ -141,7 +141,7 @@ TEST_F(ConfigTest, LaterLayersWin) {
 TEST_F(ConfigTest, XdgFolderReplacesTheOneAtHome) {
   write(".config/riffle/config.yaml", "version: 1\ndebug: true\n");
   write("xdg/riffle/config.yaml", "version: 1\ndevice: cpu\n");
-  set("XDG_CONFIG_HOME", (root_ / "xdg").c_str());
+  set("XDG_CONFIG_HOME", (root / "xdg").c_str());
   EXPECT_EQ(load().device, "cpu");
   EXPECT_FALSE(load().debug);
 }
@@ -150,7 +150,7 @@ TEST_F(ConfigTest, ReadsNothingFromTheWorkingDirectoryUnasked) {
   for (const char* name : {"config.yaml", "riffle/config.yaml", ".config/riffle/config.yaml"}) {
     write(name, "version: 1\ndevice: cpu\nplugin_paths: [here]\n");
   }
-  fs::current_path(root_);
+  fs::current_path(root);
   for (const char* folder : {".", "", static_cast<const char*>(nullptr)}) {
     set("HOME", folder);
     set("XDG_CONFIG_HOME", folder);
@@ -170,7 +170,7 @@ TEST_F(ConfigTest, GenericBuiltInRulesComeFirst) {
   std::vector<std::string> origins;
   for (const Rule& rule : parse(generic).rules) origins.push_back(rule.origin);
   EXPECT_THAT(origins, ElementsAre("configs/b.yaml:3", "configs/c.yaml:3", "configs/a.yaml:3",
-                                   (root_ / "site.yaml:3").string()));
+                                   (root / "site.yaml:3").string()));
 }
 
 TEST_F(ConfigTest, AnyLayerMayDeclareABackend) {
@@ -181,10 +181,10 @@ TEST_F(ConfigTest, AnyLayerMayDeclareABackend) {
 }
 
 TEST_F(ConfigTest, NamesAFileThatCannotBeRead) {
-  EXPECT_THAT(load_error(root_ / "none.yaml"),
+  EXPECT_THAT(load_error(root / "none.yaml"),
               AllOf(HasSubstr("none.yaml"), HasSubstr("No such file")));
-  EXPECT_THAT(load_error(root_), HasSubstr("Is a directory"));
-  fs::remove_all(root_ / "builtin");
+  EXPECT_THAT(load_error(root), HasSubstr("Is a directory"));
+  fs::remove_all(root / "builtin");
   EXPECT_THAT(load_error(), HasSubstr("builtin: cannot read the built-in config"));
 }
 

@@ -1,10 +1,12 @@
 #include "core/cache/kernel_cache.h"
 
 #include <gmock/gmock.h>
+
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <fstream>
 
 #include <atomic>
 #include <csignal>
@@ -12,13 +14,15 @@
 #include <latch>
 #include <thread>
 
-#include "tests/unit/sandbox.h"
+#include "tests/support/errors.h"
+#include "tests/support/isolated.h"
 
 namespace riffle::detail {
 namespace {
 
 namespace fs = std::filesystem;
 using namespace std::chrono_literals;
+using test::message_of;
 using testing::IsEmpty;
 using testing::SizeIs;
 
@@ -58,12 +62,9 @@ void in_processes(int count, const std::function<void()>& body) {
   }
 }
 
-class KernelCacheTest : public Sandbox {
+class KernelCacheTest : public test::Isolated {
  protected:
-  void SetUp() override {
-    Sandbox::SetUp();
-    folder_ = root_ / "cache" / "riffle";
-  }
+  void SetUp() override { folder_ = root / "cache" / "riffle"; }
 
   // Whether `cache` had to compile. Either way, the artifacts must be the right ones.
   bool compiles(KernelCache& cache, const std::string& source,
@@ -222,8 +223,8 @@ TEST_F(KernelCacheTest, ADamagedEntryIsCompiledAgain) {
 
 TEST_F(KernelCacheTest, OnlyAPlainFileIsAnEntry) {
   const fs::path entry = add("a");
-  fs::rename(entry, root_ / "elsewhere");
-  fs::create_symlink(root_ / "elsewhere", entry);
+  fs::rename(entry, root / "elsewhere");
+  fs::create_symlink(root / "elsewhere", entry);
   EXPECT_TRUE(compiles("a"));
   fs::remove(entry);
   ASSERT_EQ(mkfifo(entry.c_str(), 0600), 0);
@@ -266,7 +267,7 @@ TEST_F(KernelCacheTest, LoadsNothingThatAnotherUserOwns) {
 
 TEST_F(KernelCacheTest, LoadsFromAReadOnlyFolder) {
   ASSERT_EQ(chmod(add("a").c_str(), 0444), 0);
-  for (const fs::path& path : {root_, root_ / "cache"}) ASSERT_EQ(chmod(path.c_str(), 0755), 0);
+  for (const fs::path& path : {root, root / "cache"}) ASSERT_EQ(chmod(path.c_str(), 0755), 0);
   ASSERT_EQ(chmod(folder_.c_str(), 0555), 0);
   in_processes(1, [&] {
     if (geteuid() == 0) {
@@ -293,7 +294,7 @@ TEST_F(KernelCacheTest, WorksWhenWritesFail) {
 }
 
 TEST_F(KernelCacheTest, WorksWithNoFolder) {
-  fs::current_path(root_);
+  fs::current_path(root);
   const std::pair<fs::path, std::int64_t> cases[] = {
       {"", max_bytes_}, {folder_, 0}, {write("file", "") / "riffle", max_bytes_}};
   for (const auto& [folder, max_bytes] : cases) {
@@ -301,20 +302,20 @@ TEST_F(KernelCacheTest, WorksWithNoFolder) {
     EXPECT_TRUE(compiles(cache, "a"));
     EXPECT_FALSE(compiles(cache, "a"));
   }
-  folder_ = root_;
-  EXPECT_THAT(files(), testing::ElementsAre(root_ / "file"));
+  folder_ = root;
+  EXPECT_THAT(files(), testing::ElementsAre(root / "file"));
 }
 
 TEST_F(KernelCacheTest, FindsItsFolderInTheEnvironment) {
-  EXPECT_EQ(default_cache_folder(), root_ / ".cache/riffle");
+  EXPECT_EQ(default_cache_folder(), root / ".cache/riffle");
   set("HOME", nullptr);
   EXPECT_EQ(default_cache_folder(), "");
   set("XDG_CACHE_HOME", "relative");
   EXPECT_EQ(default_cache_folder(), "");
-  set("XDG_CACHE_HOME", (root_ / "xdg").c_str());
-  EXPECT_EQ(default_cache_folder(), root_ / "xdg/riffle");
-  set("RIFFLE_CACHE_DIR", root_.c_str());
-  EXPECT_EQ(default_cache_folder(), root_);
+  set("XDG_CACHE_HOME", (root / "xdg").c_str());
+  EXPECT_EQ(default_cache_folder(), root / "xdg/riffle");
+  set("RIFFLE_CACHE_DIR", root.c_str());
+  EXPECT_EQ(default_cache_folder(), root);
 }
 
 TEST_F(KernelCacheTest, EvictsTheLeastRecentlyUsedOfItsOwnEntries) {

@@ -5,11 +5,13 @@
 
 #include <random>
 
-#include "tests/unit/sandbox.h"
+#include "tests/support/errors.h"
+#include "tests/support/isolated.h"
 
 namespace riffle::detail {
 namespace {
 
+using test::message_of;
 using testing::AllOf;
 using testing::ElementsAre;
 using testing::FieldsAre;
@@ -37,7 +39,7 @@ std::string rule(std::string_view match, std::string_view use) {
   return fmt::format("- {{match: {{backend: toy, {}}}, use: {{{}}}}}\n", match, use);
 }
 
-class TuningTest : public Sandbox {
+class TuningTest : public test::Isolated {
  protected:
   TuningTest() {
     plugin_.knobs = kKnobs;
@@ -49,7 +51,7 @@ class TuningTest : public Sandbox {
                 const std::string& site = "") const {
     const std::string head = "version: 1\nbackends: [toy, other]\ntuning:\n";
     write("builtin/defaults.yaml", head + builtin);
-    return {load_config(write("site.yaml", head + site), root_ / "builtin"), "toy", plugin_, arch};
+    return {load_config(write("site.yaml", head + site), root / "builtin"), "toy", plugin_, arch};
   }
 
   riffle_plugin plugin_{};
