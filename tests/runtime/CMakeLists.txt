@@ -27,8 +27,30 @@ add_test(NAME runtime.plugin_abi
   COMMAND ${CMAKE_C_COMPILER} -std=c11 -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror
           -fsyntax-only -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/abi.c)
 
+# A program that checks its own result.
+function(add_program_test name program)
+  add_test(NAME ${name} COMMAND ${program})
+  set_tests_properties(${name} PROPERTIES ENVIRONMENT
+    "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-config;RIFFLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+endfunction()
+
 add_executable(riffle_static_objects static_objects.cpp)
 target_link_libraries(riffle_static_objects PRIVATE riffle riffle_internal)
-add_test(NAME runtime.static_objects COMMAND riffle_static_objects)
-set_tests_properties(runtime.static_objects PROPERTIES ENVIRONMENT
-  "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-config;RIFFLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")
+add_program_test(runtime.static_objects riffle_static_objects)
+
+foreach(page IN ITEMS api buckets)
+  set(text ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+  add_custom_command(OUTPUT ${page}.cpp
+    COMMAND ${CMAKE_COMMAND} -DPAGE=${text} -DPROGRAM=${page}.cpp
+            -P ${CMAKE_CURRENT_SOURCE_DIR}/ExtractExamples.cmake
+    DEPENDS ${text} ExtractExamples.cmake VERBATIM)
+  add_executable(riffle_docs_${page} ${CMAKE_CURRENT_BINARY_DIR}/${page}.cpp)
+  target_link_libraries(riffle_docs_${page} PRIVATE riffle riffle_internal)
+  set_target_properties(riffle_docs_${page} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+  add_program_test(docs.${page} riffle_docs_${page})
+endforeach()
+
+if(RIFFLE_BUILD_SAMPLES)
+  add_program_test(samples.hash_join riffle_hash_join)
+  add_program_test(samples.token_routing riffle_token_routing)
+endif()

@@ -1,0 +1,16 @@
+# Writes the C++ blocks of the Markdown file PAGE, in order, as the main function of PROGRAM.
+file(READ ${PAGE} rest)
+set(body "")
+while(rest MATCHES "```cpp\n([^`]*)```(.*)")
+  string(APPEND body "${CMAKE_MATCH_1}")
+  set(rest "${CMAKE_MATCH_2}")
+endwhile()
+if(body STREQUAL "")
+  message(FATAL_ERROR "${PAGE} has no C++ example")
+endif()
+
+set(include_line "#include [^\n]*\n")
+string(REGEX MATCHALL ${include_line} includes "${body}")
+string(JOIN "" includes ${includes})
+string(REGEX REPLACE ${include_line} "" body "${body}")
+file(WRITE ${PROGRAM} "#undef NDEBUG\n#include <cassert>\n${includes}\nint main() {${body}}\n")
