@@ -37,3 +37,11 @@ tuning:
     use: {block_threads: 256, items_per_thread: 8}
   - match: {backend: cuda, arch: sm_90, primitive: count, max_items: 1048576}
     use: {block_threads: 256}
+
+  # Buckets.
+  - match: &buckets {backend: cuda, arch: sm_90, primitive: [bucket_partition, permutation]}
+    use: {block_threads: 512, items_per_thread: 24, min_blocks: 2}
+  - match: {<<: *buckets, max_items: 1048576}
+    use: {block_threads: 256, items_per_thread: 8}
+  - match: {backend: cuda, arch: sm_90, primitive: histogram}
+    use: {block_threads: 1024, items_per_thread: 16, min_blocks: 1}

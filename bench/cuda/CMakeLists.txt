@@ -7,7 +7,7 @@ set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs that the CUDA benchmark's
 enable_language(CUDA)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake learns this in 3.25.2.
 
-add_library(riffle_cub_peers STATIC peers.cu)
+add_library(riffle_cub_peers STATIC bucket_peers.cu peers.cu)
 set_target_properties(riffle_cub_peers PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
 if(RIFFLE_CCCL_INCLUDE_DIR)
   # As a plain -I, so that it comes before the toolkit's own copy.
@@ -15,5 +15,5 @@ if(RIFFLE_CCCL_INCLUDE_DIR)
 endif()
 target_link_libraries(riffle_cub_peers PUBLIC riffle riffle_internal)
 
-add_executable(riffle_bench_cuda main.cpp two_way.cpp)
+add_executable(riffle_bench_cuda buckets.cpp main.cpp two_way.cpp)
 target_link_libraries(riffle_bench_cuda PRIVATE riffle_bench_harness riffle_cub_peers)

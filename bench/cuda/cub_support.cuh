@@ -25,6 +25,12 @@ __device__ inline std::int64_t item_index() {
   return std::int64_t{blockIdx.x} * kBlock + threadIdx.x;
 }
 
+template <class T>
+struct Below {
+  T limit;
+  __device__ bool operator()(T item) const { return item < limit; }
+};
+
 // Calls `body` with a null pointer to the buffer's item type.
 template <class Body>
 auto by_width(const Buffer& items, const Body& body) {

@@ -8,12 +8,6 @@ namespace riffle::bench {
 namespace {
 
 template <class T>
-struct Below {
-  T limit;
-  __device__ bool operator()(T item) const { return item < limit; }
-};
-
-template <class T>
 Below<T> below(T*, const CubTask& task) {
   return {static_cast<T>(task.limit)};
 }

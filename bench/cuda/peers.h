@@ -37,6 +37,23 @@ Enqueue cub_select_flagged(const CubTask& task, const Buffer& flags);
 // Writes 1 to `flags` for each item below `limit`, and otherwise 0.
 void flag_items(const CubTask& task, const Buffer& flags);
 
+enum class Spread { even, skewed, sorted };
+
+// Makes random items into ids below `buckets`, in their low bits if that is a power of two. A
+// skewed input has 99% of its rows in one bucket.
+void spread_ids(const Stream& stream, const Buffer& items, std::uint32_t buckets, Spread spread);
+
+// DeviceRadixSort::SortKeys on the low `bits`.
+Enqueue cub_sort(const Stream& stream, const Buffer& input, const Buffer& output, int bits);
+// SortPairs of int32 ids and row numbers, and one kernel that gathers four float columns.
+Enqueue cub_sort_and_gather(const Stream& stream, const Buffer& ids, Columns input, Columns output,
+                            int bits);
+// The three-way DevicePartition::If, into three outputs, of items below `limit`, below twice that,
+// and the rest. It writes two counts.
+Enqueue cub_three_way(const CubTask& task, const Buffer& second, const Buffer& third);
+// DeviceHistogram::HistogramEven of ids, into int32 sizes.
+Enqueue cub_histogram(const Stream& stream, const Buffer& ids, const Buffer& sizes);
+
 const char* cub_version();
 
 }  // namespace riffle::bench

@@ -8,6 +8,10 @@
 
 namespace riffle::bench {
 
+inline constexpr std::int64_t kLarge = std::int64_t{1} << 28;
+inline constexpr std::int64_t kSmall = std::int64_t{1} << 16;
+inline constexpr std::array<std::size_t, 4> kWidths{1, 2, 4, 8};
+
 // Times by device events. Short calls run back to back, so their time includes the host's share.
 Timer device_timer(const Stream& stream, std::int64_t items, Enqueue call);
 
@@ -17,5 +21,6 @@ std::string size_name(std::int64_t items);
 Type unsigned_type(std::size_t bytes);
 
 void add_two_way_races(const Stream& stream);
+void add_bucket_races(const Stream& stream);
 
 }  // namespace riffle::bench

@@ -9,9 +9,6 @@
 namespace riffle::bench {
 namespace {
 
-constexpr std::int64_t kLarge = std::int64_t{1} << 28;
-constexpr std::int64_t kSmall = std::int64_t{1} << 16;
-
 struct Work {
   const char* name;
   Primitive primitive;
@@ -135,7 +132,6 @@ void add(const Stream& stream, const Case& row) {
 }  // namespace
 
 void add_two_way_races(const Stream& stream) {
-  constexpr std::array<std::size_t, 4> kWidths{1, 2, 4, 8};
   for (const Work& work : {kReversed, kCopy, kUnordered, kStable, kSelect, kCount}) {
     for (const std::size_t bytes : kWidths) {
       for (const std::int64_t items : {std::int64_t{1000}, kSmall, kLarge}) {

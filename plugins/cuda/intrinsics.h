@@ -24,6 +24,8 @@ RIFFLE_INLINE void* shared_memory() {
 }
 
 RIFFLE_INLINE void barrier() { __syncthreads(); }
+RIFFLE_INLINE void wave_sync() { __syncwarp(); }
+RIFFLE_INLINE void shared_add(unsigned* to, unsigned value) { atomicAdd(to, value); }
 RIFFLE_INLINE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote); }
 RIFFLE_INLINE unsigned shuffle(unsigned value, unsigned lane) {
   return __shfl_sync(kAllLanes, value, lane);
@@ -90,6 +92,22 @@ RIFFLE_INLINE unsigned advance_either(unsigned word, unsigned bit, unsigned& fro
   return cursor;
 }
 
+template <unsigned Bits>
+RIFFLE_INLINE LaneMask matching_lanes(unsigned word, unsigned first) {
+  LaneMask peers = kAllLanes;
+  RIFFLE_UNROLL
+  for (unsigned bit = 0; bit < Bits; ++bit) {
+    LaneMask alike;
+    asm volatile(
+        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+        "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, -1, -1; }"
+        : "=r"(alike)
+        : "r"(word), "r"(1U << (first + bit)));
+    peers &= alike;
+  }
+  return peers;
+}
+
 template <class Vector>
 RIFFLE_INLINE Vector load_once(const Vector* from) {
   Vector vector;
@@ -121,6 +139,9 @@ RIFFLE_INLINE void store_relaxed(unsigned long long* to, unsigned long long valu
 }
 RIFFLE_INLINE unsigned long long atomic_add(unsigned long long* to, unsigned long long value) {
   return atomicAdd(to, value);
+}
+RIFFLE_INLINE void atomic_max(unsigned long long* to, unsigned long long value) {
+  atomicMax(to, value);
 }
 RIFFLE_INLINE void fence() { __threadfence(); }
 

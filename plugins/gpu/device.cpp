@@ -1,15 +1,30 @@
 #include "plugins/gpu/device.h"
 
-#include "plugins/gpu/two_way_plan.h"
+#include "plugins/gpu/plans.h"
 
 namespace riffle::gpu {
 
 std::unique_ptr<plugin::Plan> Device::plan(const riffle_signature& signature,
                                            const std::int64_t* policy, const riffle_cache& cache) {
-  if (signature.primitive > RIFFLE_COUNT) {
-    throw Error(ErrorCode::unsupported, "the plugin is older than this primitive");
+  const Request request{*this, signature, Policy::from(policy, info()), cache};
+  switch (signature.primitive) {
+    case RIFFLE_PARTITION:
+    case RIFFLE_PARTITION_COPY:
+    case RIFFLE_SELECT:
+    case RIFFLE_SELECT_INDICES:
+    case RIFFLE_COUNT:
+      return make_two_way_plan(request);
+    case RIFFLE_BUCKET_PARTITION:
+    case RIFFLE_PERMUTATION:
+      return make_bucket_plan(request);
+    case RIFFLE_HISTOGRAM:
+      return make_histogram_plan(request);
+    case RIFFLE_GATHER:
+    case RIFFLE_SCATTER:
+      return make_permute_plan(request);
+    default:
+      throw Error(ErrorCode::unsupported, "the plugin is older than this primitive");
   }
-  return make_two_way_plan(*this, signature, Policy::from(policy), cache);
 }
 
 }  // namespace riffle::gpu

@@ -1,6 +1,10 @@
 #include "plugins/gpu/policy.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <array>
+#include <bit>
 
 #include "plugins/gpu/device.h"
 
@@ -10,6 +14,7 @@ namespace {
 constexpr const char* kKernels[] = {"resident", "one_pass", "two_pass", nullptr};
 constexpr const char* kLoadPaths[] = {"cached", "streaming", nullptr};
 constexpr const char* kScans[] = {"shuffle", "ballot", nullptr};
+constexpr const char* kStores[] = {"runs", "recompute", "tagged", nullptr};
 constexpr const char* kLaunches[] = {"plain", "early", nullptr};
 
 constexpr riffle_knob choice(const char* name, const char* const* choices, std::int64_t preset) {
@@ -31,6 +36,8 @@ constexpr std::array kKnobs{
     choice("load_path", kLoadPaths, 0),
     choice("block_scan", kScans, 0),
     choice("launch", kLaunches, 0),
+    number("digit_bits", 1, 8, 8),
+    choice("bucket_store", kStores, 1),
 };
 
 constexpr auto kKnobList = [] {
@@ -43,16 +50,45 @@ constexpr auto kKnobList = [] {
 
 const riffle_knob* const* knobs() { return kKnobList.data(); }
 
-Policy Policy::from(const std::int64_t* values) {
+Policy Policy::from(const std::int64_t* values, const riffle_device_info& device) {
   const auto next = [&] { return static_cast<std::uint32_t>(*values++); };
-  return {.method = static_cast<Method>(next()),
-          .block_threads = next(),
-          .items_per_thread = next(),
-          .min_blocks = next(),
-          .vector_bytes = next(),
-          .load_once = next() != 0,
-          .ballot_scan = next() != 0,
-          .early_launch = next() != 0};
+  Policy policy{.method = static_cast<Method>(next()),
+                .block_threads = next(),
+                .items_per_thread = next(),
+                .min_blocks = next(),
+                .vector_bytes = next(),
+                .load_once = next() != 0,
+                .ballot_scan = next() != 0,
+                .early_launch = next() != 0,
+                .digit_bits = next(),
+                .store = static_cast<riffle_gpu::Store>(next())};
+  const auto wave = static_cast<std::uint32_t>(device.wave_width);
+  const auto most = static_cast<std::uint32_t>(device.threads_per_block);
+  policy.block_threads = std::clamp(policy.block_threads, wave, most) / wave * wave;
+  return policy;
+}
+
+std::uint32_t Policy::fit_tile(const riffle_device_info& device, std::uint32_t held_bytes,
+                               std::uint32_t most_group,
+                               const std::function<std::uint32_t()>& shared_bytes) {
+  constexpr std::uint32_t kMostTileRows = 65536;  // Places are 16 bits.
+  constexpr std::uint32_t kMostHeldBytes = 256;   // A thread's registers for data.
+  constexpr std::uint32_t kMostRounds = 32;       // Rounds are unrolled.
+  std::uint32_t& items = items_per_thread;
+  items = std::min({items, kMostHeldBytes / held_bytes, kMostTileRows / block_threads});
+  while (items > 1 && shared_bytes() > device.shared_bytes_per_block) --items;
+  const std::uint32_t group = std::min(most_group, std::bit_floor(items));
+  items = std::min(items / group, kMostRounds) * group;
+
+  const std::int64_t room = std::min(device.threads_per_multiprocessor / block_threads,
+                                     device.shared_bytes_per_multiprocessor / shared_bytes());
+  min_blocks = std::clamp(static_cast<std::uint32_t>(room), 1U, min_blocks);
+  return group;
+}
+
+std::string Policy::describe() const {
+  return fmt::format("{} items a thread, {} loads, {} launch", items_per_thread,
+                     load_once ? "streaming" : "cached", early_launch ? "early" : "plain");
 }
 
 }  // namespace riffle::gpu

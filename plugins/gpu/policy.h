@@ -2,14 +2,30 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <string>
+
+#include "plugins/gpu/kernels/arguments.h"
+#include "riffle/plugin.h"
 
 namespace riffle::gpu {
 
 enum class Method { resident, one_pass, two_pass };
 
 struct Policy {
-  // `values` has one entry for each of knobs(), in order.
-  static Policy from(const std::int64_t* values);
+  // `values` has one entry for each of knobs(), in order. The block is fitted to the device.
+  static Policy from(const std::int64_t* values, const riffle_device_info& device);
+
+  std::uint32_t tile_rows() const { return block_threads * items_per_thread; }
+
+  // Shrinks the tile until `held_bytes` a row fit the registers, and shared_bytes() the block.
+  // Returns the rows that a lane loads at once, at most `most_group`.
+  std::uint32_t fit_tile(const riffle_device_info& device, std::uint32_t held_bytes,
+                         std::uint32_t most_group,
+                         const std::function<std::uint32_t()>& shared_bytes);
+
+  // What the kernels have in common, in words.
+  std::string describe() const;
 
   Method method;
   std::uint32_t block_threads;
@@ -19,6 +35,8 @@ struct Policy {
   bool load_once;
   bool ballot_scan;
   bool early_launch;
+  std::uint32_t digit_bits;
+  riffle_gpu::Store store;
 };
 
 }  // namespace riffle::gpu

@@ -5,33 +5,12 @@
 namespace riffle::gpu {
 namespace {
 
-// Each file follows those that it includes.
-constexpr std::string_view kKernels =
-    "#line 1 \"arguments.h\"\n"
-#include "plugins/gpu/kernels/arguments.h.inc"
-    "#line 1 \"vendor.h\"\n"
-#include "plugins/gpu/kernels/vendor.h.inc"
-    "#line 1 \"words.h\"\n"
-#include "plugins/gpu/kernels/words.h.inc"
-    "#line 1 \"tile.h\"\n"
-#include "plugins/gpu/kernels/tile.h.inc"
-    "#line 1 \"rank.h\"\n"
-#include "plugins/gpu/kernels/rank.h.inc"
-    "#line 1 \"tile_states.h\"\n"
-#include "plugins/gpu/kernels/tile_states.h.inc"
-    "#line 1 \"store.h\"\n"
-#include "plugins/gpu/kernels/store.h.inc"
-    "#line 1 \"staging.h\"\n"
-#include "plugins/gpu/kernels/staging.h.inc"
-    "#line 1 \"two_way.h\"\n"
-#include "plugins/gpu/kernels/two_way.h.inc"
-    ;
-
 std::string source_of(const Device& device, const ProgramText& text) {
   std::string source = fmt::format(
       "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}\n#line 1 \"policy\"\n"
       "namespace riffle_gpu {{\n{}}}\n",
-      device.info().wave_width, device.compiler().intrinsics(), text.op, kKernels, text.policy);
+      device.info().wave_width, device.compiler().intrinsics(), text.op, kernel_text(text.family),
+      text.policy);
   for (const Entry& entry : text.entries) {
     source += fmt::format(
         "RIFFLE_KERNEL({}, {}) {}(const riffle_gpu::Arguments<riffle_gpu::Policy> arguments) {{\n"

@@ -1,10 +1,10 @@
 // Kernel source, put together, compiled through the cache and loaded.
 #pragma once
 
-#include <span>
 #include <vector>
 
 #include "plugins/gpu/device.h"
+#include "plugins/gpu/kernel_text.h"
 
 namespace riffle::gpu {
 
@@ -16,6 +16,7 @@ struct Entry {
 };
 
 struct ProgramText {
+  Family family;
   std::string_view op;  // riffle_operator::source
   std::string policy;   // Defines the struct Policy.
   std::string detail;   // The same in words, for observers.

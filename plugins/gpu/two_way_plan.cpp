@@ -1,72 +1,57 @@
-#include "plugins/gpu/two_way_plan.h"
-
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <array>
-#include <bit>
-#include <cstring>
+// The primitives that split rows by a predicate, on kernels/two_way.h.
 #include <mutex>
-#include <utility>
 
+#include "plugins/gpu/plans.h"
 #include "plugins/gpu/program.h"
-#include "plugins/gpu/two_way_layout.h"
+#include "plugins/gpu/table.h"
 
 namespace riffle::gpu {
 namespace {
 
-using riffle_gpu::Column;
 using riffle_gpu::Control;
 using riffle_gpu::Job;
 using riffle_gpu::Rest;
 
-constexpr std::int64_t kMostTiles = std::int64_t{1} << 31;
-constexpr std::uint32_t kLineBytes = 128;
+constexpr std::uint32_t kExchangeBytes = 528;
 constexpr std::uint32_t kCountSharedBytes = 256;  // Two BlockSums.
 
-std::uintptr_t address(const void* pointer) { return reinterpret_cast<std::uintptr_t>(pointer); }
-
-// The bytes of a kernel's Arguments, written field by field.
-class ArgumentBuffer {
- public:
-  template <class T>
-  void append(const T* items, std::size_t count) {
-    if (count != 0) std::memcpy(bytes_.data() + size_, items, count * sizeof(T));
-    size_ += std::max<std::size_t>(count, 1) * sizeof(T);
-  }
-  void* data() { return bytes_.data(); }
-
- private:
-  alignas(16) std::array<char, 4096> bytes_;
-  std::size_t size_ = 0;
-};
+Rest rest_of(const riffle_signature& signature) {
+  if (signature.primitive == RIFFLE_PARTITION_COPY) return Rest::apart;
+  if (signature.primitive != RIFFLE_PARTITION) return Rest::dropped;
+  return signature.order == RIFFLE_STABLE ? Rest::after : Rest::reversed;
+}
 
 class TwoWayPlan : public plugin::Plan {
  public:
-  TwoWayPlan(Device& device, const riffle_signature& signature, const Policy& policy,
-             const riffle_cache& cache)
-      : device_(device),
-        cache_(cache),
-        op_source_(signature.op->source),
-        counts_only_(signature.primitive == RIFFLE_COUNT),
-        layout_(signature, policy, device.info()) {
-    if (!counts_only_ && policy.method == Method::resident) {
-      resident_.emplace(device, cache, text({entry("riffle_resident", "resident<Policy>")}));
+  explicit TwoWayPlan(const Request& request)
+      : device_(request.device),
+        cache_(request.cache),
+        op_source_(request.signature.op->source),
+        counts_only_(request.signature.primitive == RIFFLE_COUNT),
+        indices_(request.signature.primitive == RIFFLE_SELECT_INDICES),
+        rest_(rest_of(request.signature)),
+        table_(request.signature, Lead::any),
+        policy_(request.policy) {
+    group_ = policy_.fit_tile(device_.info(), table_.held_bytes(),
+                              table_.rows_per_vector(policy_.vector_bytes),
+                              [this] { return shared_bytes(); });
+    if (!counts_only_ && policy_.method == Method::resident) {
+      resident_.emplace(device_, cache_, text({entry("riffle_resident", "resident<Policy>")}));
     } else {
       streaming();
     }
   }
 
   void workspace(std::int64_t rows, riffle_workspace& workspace) override {
-    const std::size_t states = counts_only_ ? 0 : tiles_for(rows + kLineBytes);
+    const std::size_t states = counts_only_ ? 0 : tiles_for(rows + kMostSkew, policy_.tile_rows());
     workspace.state_bytes = sizeof(Control) + states * sizeof(std::uint32_t);
   }
 
   void describe(std::int64_t rows, const riffle_observer& observer) override {
     if (rows == 0) return;
-    const std::uint32_t tiles = tiles_for(rows);
+    const std::uint32_t tiles = tiles_for(rows, policy_.tile_rows());
     const Program& program = program_for(tiles);
-    for (std::size_t batch = 0; batch < batches(); ++batch) {
+    for (std::size_t batch = 0; batch < table_.batches(); ++batch) {
       for (std::size_t entry = 0; entry < program.size(); ++entry) {
         program.describe(entry, std::min(tiles, program.resident_blocks(entry)), observer);
       }
@@ -75,52 +60,59 @@ class TwoWayPlan : public plugin::Plan {
 
   void run(riffle_stream stream, const riffle_call& call) override {
     if (call.rows == 0) {
-      const bool offsets = layout_.rest == Rest::after || layout_.rest == Rest::reversed;
+      const bool offsets = rest_ == Rest::after || rest_ == Rest::reversed;
       return device_.fill(stream, call.sizes, 0, (offsets ? 3 : 1) * sizeof(std::int64_t));
     }
-    Job job = job_for(call);
+    const Addresses at{call.keys, call.inputs, call.outputs,
+                       rest_ == Rest::apart ? call.rejected : nullptr};
+    Job job{};
+    table_.lay_out(job, call, at, group_, policy_.tile_rows());
+    job.selected_capacity = call.output_capacity;
+    job.rejected_capacity = call.rejected_capacity;
+    job.state_words = (call.state_bytes - sizeof(Control)) / sizeof(std::uint32_t);
+    if (indices_) job.lead.selected = static_cast<char*>(call.outputs[0]);
+
     const Program& program = program_for(job.tiles);
-    for (std::size_t batch = 0; batch < batches(); ++batch) {
-      const std::size_t first = batch * TwoWayLayout::kMostPayload;
-      job.payload_count = std::min(layout_.payload.size() - first, TwoWayLayout::kMostPayload);
-      ArgumentBuffer arguments;
-      arguments.append(&job, 1);
-      arguments.append(call.parameters, layout_.parameter_count);
-      arguments.append(call.keys, layout_.keys.size());
-      for (std::size_t at = first; at < first + job.payload_count; ++at) {
-        const Column column = column_for(call, layout_.payload[at]);
-        arguments.append(&column, 1);
-      }
+    table_.for_each_batch(job, call, at, [&](void* argument, std::size_t bytes, std::size_t) {
       for (std::size_t entry = 0; entry < program.size(); ++entry) {
         const std::uint32_t grid = std::min(job.tiles, program.resident_blocks(entry));
-        program.launch(
-            entry,
-            {stream, grid, arguments.data(), layout_.argument_bytes(), layout_.policy.early_launch},
-            call.observer);
+        program.launch(entry, {stream, grid, argument, bytes, policy_.early_launch}, call.observer);
       }
-    }
+    });
   }
 
  private:
-  Entry entry(const char* name, const char* function) const {
-    const Policy& policy = layout_.policy;
-    return {name, function, {policy.block_threads, layout_.shared_bytes()}, policy.min_blocks};
+  std::uint32_t shared_bytes() const {
+    const std::uint32_t items = (table_.lead ? policy_.tile_rows() * table_.lead->bytes : 0) + 16;
+    const std::uint32_t places = indices_ || !table_.payload.empty() ? policy_.tile_rows() * 2 : 16;
+    return kExchangeBytes + items + places;
   }
 
-  Entry count_entry(const char* name, const char* function) const {
-    Entry made = entry(name, function);
-    made.block.shared_bytes = kCountSharedBytes;
-    return made;
+  Entry entry(const char* name, const char* function, std::uint32_t shared = 0) const {
+    const BlockShape block{policy_.block_threads, shared != 0 ? shared : shared_bytes()};
+    return {name, function, block, policy_.min_blocks};
   }
 
   ProgramText text(std::vector<Entry> entries) const {
-    return {op_source_, layout_.policy_source(), layout_.describe(), std::move(entries)};
+    Constants constants;
+    constants.add("bool", "kBallotScan", policy_.ballot_scan)
+        .add("Rest", "kRest", rest_)
+        .add("bool", "kIndices", indices_);
+    return {Family::two_way, op_source_,
+            table_.policy_source("Job", sizeof(Job), policy_, constants) +
+                fmt::format("using Policy = Shaped<{}, {}>;\n"
+                            "static_assert(sizeof(Shared<Policy>) == {});\n",
+                            group_, policy_.items_per_thread / group_, shared_bytes()),
+            fmt::format("{}, groups of {}, {} scan", policy_.describe(), group_,
+                        policy_.ballot_scan ? "ballot" : "shuffle"),
+            std::move(entries)};
   }
 
   std::vector<Entry> streaming_entries() const {
-    if (counts_only_) return {count_entry("riffle_count", "count_tiles<Policy, false>")};
-    if (layout_.policy.method == Method::two_pass || layout_.rest == Rest::after) {
-      return {count_entry("riffle_two_pass_count", "count_tiles<Policy, true>"),
+    if (counts_only_)
+      return {entry("riffle_count", "count_tiles<Policy, false>", kCountSharedBytes)};
+    if (policy_.method == Method::two_pass || rest_ == Rest::after) {
+      return {entry("riffle_two_pass_count", "count_tiles<Policy, true>", kCountSharedBytes),
               entry("riffle_two_pass_scatter", "sweep<Policy, true>")};
     }
     return {entry("riffle_one_pass", "sweep<Policy, false>")};
@@ -138,70 +130,15 @@ class TwoWayPlan : public plugin::Plan {
     return resident_ && tiles <= resident_->resident_blocks(0) ? *resident_ : streaming();
   }
 
-  std::size_t batches() const {
-    constexpr std::size_t kEach = TwoWayLayout::kMostPayload;
-    return std::max<std::size_t>((layout_.payload.size() + kEach - 1) / kEach, 1);
-  }
-
-  std::uint32_t tiles_for(std::int64_t rows) const {
-    const std::int64_t tiles = (rows + layout_.tile_rows() - 1) / layout_.tile_rows();
-    if (tiles > kMostTiles) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("{} rows make more than {} tiles of {}: use a rule with larger tiles",
-                              rows, kMostTiles, layout_.tile_rows()));
-    }
-    return static_cast<std::uint32_t>(tiles);
-  }
-
-  Column column_for(const riffle_call& call, const TwoWayLayout::Moved& moved) const {
-    void* selected = call.outputs[moved.column];
-    void* rejected = layout_.rest == Rest::apart ? call.rejected[moved.column] : selected;
-    const void* input = call.inputs[moved.column];
-    const std::uintptr_t all = address(input) | address(selected) | address(rejected) | moved.bytes;
-    const int shift = std::countr_zero(all | 16);
-    return {static_cast<const char*>(input), static_cast<char*>(selected),
-            static_cast<char*>(rejected), 1U << shift, moved.bytes >> shift};
-  }
-
-  // Shifts the tiles so that the first array in registers is loaded in whole lines, and notes which
-  // of the others that leaves aligned.
-  void align_tiles(const riffle_call& call, Job& job) const {
-    bool first = true;
-    const auto align = [&](const void* data, std::uint32_t bytes, std::size_t bit) {
-      const std::uint32_t vector = bytes * layout_.group;
-      const auto low = static_cast<std::uint32_t>(address(data));
-      if (std::exchange(first, false)) job.skew = low % std::min(kLineBytes, 32 * vector) / bytes;
-      if ((low - job.skew * bytes) % vector == 0) job.aligned |= 1U << bit;
-    };
-    if (layout_.lead) align(job.lead.input, layout_.lead->bytes, riffle_gpu::kMostHeldKeys);
-    for (std::size_t key = 0; key < layout_.keys.size(); ++key) {
-      if (layout_.keys[key].held && static_cast<int>(key) != layout_.lead_key) {
-        align(call.keys[key], layout_.keys[key].bytes, key);
-      }
-    }
-  }
-
-  Job job_for(const riffle_call& call) const {
-    Job job{};
-    job.rows = call.rows;
-    job.selected_capacity = call.output_capacity;
-    job.rejected_capacity = call.rejected_capacity;
-    job.sizes = reinterpret_cast<riffle_gpu::i64*>(call.sizes);
-    if (call.fault != nullptr) job.fault = reinterpret_cast<riffle_gpu::Fault*>(&call.fault->kind);
-    job.control = static_cast<Control*>(call.state);
-    job.state_words = (call.state_bytes - sizeof(Control)) / sizeof(std::uint32_t);
-    if (layout_.lead) job.lead = column_for(call, *layout_.lead);
-    if (layout_.indices) job.lead.selected = static_cast<char*>(call.outputs[0]);
-    align_tiles(call, job);
-    job.tiles = tiles_for(call.rows + job.skew);
-    return job;
-  }
-
   Device& device_;
   const riffle_cache& cache_;
   std::string op_source_;
   bool counts_only_;
-  TwoWayLayout layout_;
+  bool indices_;
+  Rest rest_;
+  Table table_;
+  Policy policy_;
+  std::uint32_t group_ = 1;
   std::optional<Program> resident_;
   std::mutex mutex_;
   std::optional<Program> streaming_;
@@ -209,9 +146,8 @@ class TwoWayPlan : public plugin::Plan {
 
 }  // namespace
 
-std::unique_ptr<plugin::Plan> make_two_way_plan(Device& device, const riffle_signature& signature,
-                                                const Policy& policy, const riffle_cache& cache) {
-  return std::make_unique<TwoWayPlan>(device, signature, policy, cache);
+std::unique_ptr<plugin::Plan> make_two_way_plan(const Request& request) {
+  return std::make_unique<TwoWayPlan>(request);
 }
 
 }  // namespace riffle::gpu

@@ -43,6 +43,15 @@ RIFFLE_INLINE unsigned block_count() { return gridDim.x; }
 RIFFLE_INLINE void* shared_memory() { return dynamic_lds; }
 
 RIFFLE_INLINE void barrier() { __syncthreads(); }
+// Lanes run in lockstep, so only the compiler needs telling.
+RIFFLE_INLINE void wave_sync() {
+  __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+  __builtin_amdgcn_wave_barrier();
+  __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+}
+RIFFLE_INLINE void shared_add(unsigned* to, unsigned value) {
+  __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+}
 // HIP's ballot has 64 bits at either width.
 RIFFLE_INLINE LaneMask ballot(bool vote) { return static_cast<LaneMask>(__ballot(vote)); }
 RIFFLE_INLINE unsigned shuffle(unsigned value, unsigned lane) {
@@ -87,6 +96,9 @@ RIFFLE_INLINE void store_relaxed(unsigned long long* to, unsigned long long valu
 }
 RIFFLE_INLINE unsigned long long atomic_add(unsigned long long* to, unsigned long long value) {
   return __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+}
+RIFFLE_INLINE void atomic_max(unsigned long long* to, unsigned long long value) {
+  __hip_atomic_fetch_max(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
 }
 RIFFLE_INLINE void fence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 

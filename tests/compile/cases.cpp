@@ -68,6 +68,13 @@ std::vector<Case> cases() {
       {"small_table",  partition_copy, {table, kFew},      flags},
       {"record_key",   select,         {{Type::record(12, 4)}, kMany}, helpers()},
       {"other_knobs",  partition,      {{uint32}, kMany},  less,  other_knobs},
+      {"few_buckets",  bucket_partition, {{uint8}, kMany},  Buckets::bits(0, 4), {}, "riffle_bucket_scatter"},
+      {"bucket_table", bucket_partition, {table, kMany},    Buckets::hash(200, {0, 2})},
+      {"many_buckets", bucket_partition, {{int64}, kMany},  Buckets(Op("x % 70000"), 70000), {}, "riffle_bucket_offsets"},
+      {"permutation",  permutation,      {{int32}, kFew},   Buckets::ids(1000)},
+      {"histogram",    histogram,        {{int32}, kMany},  Buckets::ids(1 << 20), {}, "riffle_histogram"},
+      {"gather",       gather,           {table, kMany},    Type(int64), {}, "riffle_gather"},
+      {"scatter",      scatter,          {{float32}, kFew}, Type(int32), {}, "riffle_scatter"},
       {"math",         count,          {{float32, float64, float16, bfloat16}, kMany}, all_math(),
        {.tuning = {{"items_per_thread", "1"}}}},
   };

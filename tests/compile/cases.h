@@ -13,7 +13,7 @@ struct Case {
   std::string name;
   Primitive primitive;
   Shape input;
-  Op op;
+  Routing routing;
   Options options = {};     // A knob that is not set here is the shipped tables'.
   std::string kernel = {};  // One that the call must launch, if the case exists to cover it.
 };

@@ -13,3 +13,5 @@ tuning:
     use: {block_scan: ballot, load_path: streaming}
   - match: {backend: fiber, arch: wave32}
     use: {block_threads: 96}
+  - match: {backend: fiber, min_buckets: 1, min_items: 1000000}
+    use: {block_threads: 256, items_per_thread: 32}

@@ -78,6 +78,12 @@ T atomic_add(T* to, Value value) {
   return before;
 }
 
+inline void atomic_max(unsigned long long* to, unsigned long long value) {
+  hooks->before_write();
+  if (*to < value) *to = value;
+}
+inline void shared_add(unsigned* to, unsigned value) { *to += value; }
+
 inline void fence() {}
 inline void pause(Site site = Site::here()) { hooks->pause(site); }
 inline void await_previous_kernel() {}

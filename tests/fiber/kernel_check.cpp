@@ -1,7 +1,9 @@
-// Instances of every kernel, under policies like those that plugins/gpu/two_way_layout.cpp writes.
+// Instances of every kernel, under policies like those that plugins/gpu/table.cpp writes.
 #define RIFFLE_WAVE 64
 #include "tests/fiber/intrinsics.h"
 // The intrinsics come first.
+#include "plugins/gpu/kernels/bucket_scatter.h"
+#include "plugins/gpu/kernels/permute.h"
 #include "plugins/gpu/kernels/two_way.h"
 
 namespace riffle_gpu {
@@ -27,12 +29,13 @@ struct SamplePolicy {
   static constexpr int kLeadKey = Kind == Rest::after ? 0 : -1;
   static constexpr u32 kKeySlots = 2;
   static constexpr u32 kPayloadSlots = 2;
-  static constexpr u32 kPayloadWords = kIndices ? 0 : 1 | 8;
-  static constexpr bool kPayloadRecords = !kIndices;
+  static constexpr u32 kScalarWords = kIndices ? 0 : 8;
+  static constexpr u32 kRecordWords = kIndices ? 0 : 1 | 2;
+  using Task = Job;
   using Lead = u16;
   using Parameters = Limit;
-  using Classifier = riffle_gpu::Classifier<SamplePolicy, Key<SamplePolicy, 0, u16, true>,
-                                            Key<SamplePolicy, 1, riffle_op::Record<u8, 3>, false>>;
+  using Keys = KeySet<SamplePolicy, Key<SamplePolicy, 0, u16, true>,
+                      Key<SamplePolicy, 1, riffle_op::Record<u8, 3>, false>>;
 };
 
 template void count_tiles<SamplePolicy<Rest::after>, true>(
@@ -40,7 +43,37 @@ template void count_tiles<SamplePolicy<Rest::after>, true>(
 template void sweep<SamplePolicy<Rest::reversed>, false>(
     const Arguments<SamplePolicy<Rest::reversed>>&);
 template void sweep<SamplePolicy<Rest::apart>, true>(const Arguments<SamplePolicy<Rest::apart>>&);
-template void resident(const Arguments<SamplePolicy<Rest::after>>&);
-template void resident(const Arguments<SamplePolicy<Rest::dropped>>&);
+template void resident<SamplePolicy<Rest::after>>(const Arguments<SamplePolicy<Rest::after>>&);
+template void resident<SamplePolicy<Rest::dropped>>(const Arguments<SamplePolicy<Rest::dropped>>&);
+
+inline i64 evaluate(const Limit& limit, u16 key) { return key % limit.value; }
+
+template <Store Kind, class Work = BucketJob>
+struct SampleBuckets : SamplePolicy<Rest::after> {
+  static constexpr u32 kGroup = 1;
+  static constexpr u32 kDigitBits = Kind == Store::runs ? 2 : 7;
+  static constexpr bool kManyPasses = Kind == Store::recompute;
+  static constexpr bool kChecked = true;
+  static constexpr bool kIndices = Kind == Store::tagged;
+  static constexpr u32 kScalarWords = Kind == Store::recompute ? 0 : 8;
+  static constexpr u32 kRecordWords = Kind == Store::tagged ? 1 | 2 : 0;
+  static constexpr u32 kStagedBytes = 8;
+  static constexpr Store kStore = Kind;
+  using Task = Work;
+  using Keys = KeySet<SampleBuckets, Key<SampleBuckets, 0, u16, true>>;
+};
+
+using Tagged = SampleBuckets<Store::tagged>;
+using Permuted = SampleBuckets<Store::tagged, PermuteJob>;
+
+template void count_spans<Tagged>(const Arguments<Tagged>&);
+template void scan_spans<Tagged>(const Arguments<Tagged>&);
+template void search_offsets<Tagged>(const Arguments<Tagged>&);
+template void histogram<Tagged, true>(const Arguments<Tagged>&);
+template void histogram<Tagged, false>(const Arguments<Tagged>&);
+template void scatter_tile<Tagged>(const Arguments<Tagged>&);
+template void scatter_tile<SampleBuckets<Store::runs>>(const Arguments<Tagged>&);
+template void scatter_tile<SampleBuckets<Store::recompute>>(const Arguments<Tagged>&);
+template void permute<Permuted, true>(const Arguments<Permuted>&);
 
 }  // namespace riffle_gpu

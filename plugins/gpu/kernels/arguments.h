@@ -22,6 +22,7 @@ struct alignas(128) Control {
   u64 tickets;  // The generation in the high half, and the tickets drawn in it in the low.
   u64 tally;    // The count kernel's finished blocks and their sum.
   u64 exits;
+  u64 bad_row;  // The complement of the first row with a bad id, or 0.
 };
 
 struct Column {
@@ -31,6 +32,9 @@ struct Column {
   u32 word_bytes;  // The widest access that suits the item size and all three addresses,
   u32 words;       // and how many make an item.
 };
+
+// The kinds of riffle_fault.
+enum FaultKind { kSelectedOverflow = 1, kRejectedOverflow, kBadBucket, kBadRow };
 
 // The tail of riffle_fault.
 struct Fault {
@@ -54,6 +58,30 @@ struct Job {
   u32 skew;     // Tile 0 starts this many rows before the data, so that tiles are aligned.
   u32 aligned;  // Bit k: key k may be loaded as vectors. Bit kMostHeldKeys: the lead may.
   u32 payload_count;
+};
+
+// How a block writes a tile that it has sorted by bucket.
+enum class Store {
+  runs,       // A wave copies each bucket's run, as vectors.
+  recompute,  // An item at a time; the operator says again whose it is.
+  tagged,     // An item at a time; a staged byte says whose it is.
+};
+
+// One pass of a partition by buckets, which sorts by one digit of the id. A span is the consecutive
+// tiles that one block counts.
+struct BucketJob : Job {
+  u32* tile_counts;  // [tile][digit]: the rows in the span's earlier tiles.
+  u64* span_counts;  // [span][digit]: the span's rows. Once `scanned`, the earlier spans' rows,
+  u32 spans;         // and [spans][digit] has the total.
+  u32 span_tiles;
+  u32 buckets;
+  u32 shift;  // Of this pass's digit.
+  u32 scanned;
+};
+
+struct PermuteJob : Job {
+  i64 table_rows;
+  u32 tile_rows;
 };
 
 }  // namespace riffle_gpu

@@ -65,7 +65,7 @@ class alignas(16) Staging {
       RIFFLE_NO_UNROLL
       for (u32 column = 0; column < job.payload_count; ++column) {
         for_each_run(job, tile, placement,
-                     [&](const Run& run) { gather<1>(arguments.payload[column], tile, run); });
+                     [&](const Run& run) { gather(arguments.payload[column], tile, run); });
       }
     }
   }
@@ -73,7 +73,8 @@ class alignas(16) Staging {
  private:
   using Item = Word<sizeof(typename Policy::Lead)>;
   static constexpr u32 kRows = Tile<Policy>::kRows;
-  static constexpr bool kHasPlaces = Policy::kIndices || Policy::kPayloadWords != 0;
+  static constexpr u32 kPayloadWords = Policy::kScalarWords | Policy::kRecordWords;
+  static constexpr bool kHasPlaces = Policy::kIndices || kPayloadWords != 0;
 
   static constexpr bool kReversed = Policy::kRest == Rest::reversed;
 
@@ -138,19 +139,11 @@ class alignas(16) Staging {
     }
   }
 
-  // Finds the column's word size among those that the program was compiled for.
-  template <u32 Bytes>
   RIFFLE_INLINE void gather(const Column& column, const Tile<Policy>& tile, const Run& run) const {
-    if constexpr ((Policy::kPayloadWords & Bytes) != 0) {
-      if (Policy::kPayloadWords == Bytes || column.word_bytes == Bytes) {
-        const u32 words = Policy::kPayloadRecords ? column.words : 1;
-        const i64 item_bytes = i64{words} * Bytes;
-        store_gathered<Policy::kThreads, Bytes>(run.output(column, item_bytes),
-                                                column.input + tile.origin * item_bytes,
-                                                places_ + run.start, run.rows, words);
-      }
-    }
-    if constexpr (Bytes < 16) gather<Bytes * 2>(column, tile, run);
+    copy_column<Policy, kPayloadWords>(
+        column, run.output(column, u64{column.words} * column.word_bytes), tile.origin, run.rows,
+        [&](u32 item) { return i64{places_[run.start + item]}; },
+        [](u32 item) { return i64{item}; });
   }
 
   Item items_[(Policy::kHasLead ? kRows : 0) + 16 / sizeof(Item)];

@@ -5,7 +5,7 @@
 // and so a stale word never bears the current tag.
 #pragma once
 
-#include "plugins/gpu/kernels/vendor.h"
+#include "plugins/gpu/kernels/endings.h"
 
 #ifndef RIFFLE_GENERATIONS
 #define RIFFLE_GENERATIONS 32767
@@ -55,16 +55,9 @@ class TileStates {
 
   // Every thread of a launch that drew tickets ends with this. `flag` is shared and unused.
   RIFFLE_INLINE void leave(const Job& job, u32 threads, u32& flag) const {
-    if (tag_ >> kCountBits != RIFFLE_GENERATIONS) return;
-    fence();
-    barrier();
-    if (thread_index() == 0) flag = atomic_add(&job.control->exits, 1) + 1 == block_count() ? 1 : 0;
-    barrier();
-    if (flag == 0) return;
-    fence();
+    if (tag_ >> kCountBits != RIFFLE_GENERATIONS || !last_block(job, flag)) return;
     RIFFLE_NO_UNROLL
     for (u32 word = thread_index(); word < job.state_words; word += threads) words_[word] = 0;
-    if (thread_index() == 0) job.control->exits = 0;
   }
 
  private:

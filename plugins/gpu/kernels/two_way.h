@@ -29,12 +29,10 @@ RIFFLE_INLINE void report_total(const Job& job, i64 selected) {
     job.sizes[2] = job.rows;
   } else {
     job.sizes[0] = selected;
-    const bool too_many = selected > job.selected_capacity;
-    const bool too_few = job.rows - selected > job.rejected_capacity;
-    if ((too_many || too_few) && job.fault->kind == 0) {
-      job.fault->kind = too_many ? 1 : 2;
-      job.fault->values[0] = too_many ? selected : job.rows - selected;
-      job.fault->values[1] = too_many ? job.selected_capacity : job.rejected_capacity;
+    if (selected > job.selected_capacity) {
+      raise(job, kSelectedOverflow, selected, job.selected_capacity);
+    } else if (job.rows - selected > job.rejected_capacity) {
+      raise(job, kRejectedOverflow, job.rows - selected, job.rejected_capacity);
     }
   }
 }
@@ -50,7 +48,7 @@ class TileRows {
   // Leaves the tile's count in `sum`, for after the next barrier.
   RIFFLE_INLINE void classify(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
                               BlockSum& sum) {
-    selected_ = keys_.classify(arguments, tile);
+    selected_ = riffle_gpu::classify(arguments, tile, keys_);
     sum.add(selected_.count());
   }
 
@@ -68,13 +66,12 @@ class TileRows {
     if constexpr (Policy::kLeadKey < 0) {
       staging.fill(lead_, selected_, ranks, before_wave, in_tile);
     } else {
-      staging.fill(Policy::Classifier::template held_key<Policy::kLeadKey>(keys_), selected_, ranks,
-                   before_wave, in_tile);
+      staging.fill(keys_.lead(), selected_, ranks, before_wave, in_tile);
     }
   }
 
  private:
-  typename Policy::Classifier keys_;
+  typename Policy::Keys keys_;
   typename Staging<Policy>::Lead lead_;
   RowMask<Policy> selected_;
 };
@@ -203,7 +200,12 @@ RIFFLE_INLINE u32 await_or_count(const Arguments<Policy>& arguments, const TileS
     if (TileStates::known(count)) return count;
     pause();
   }
-  const u32 count = Policy::Classifier::count_alone(arguments, Tile<Policy>(arguments.job, number));
+  const Tile<Policy> tile(arguments.job, number);
+  u32 count = 0;
+  RIFFLE_NO_UNROLL
+  for (i64 row = tile.origin + tile.begin; row < tile.origin + tile.end; ++row) {
+    count += Policy::Keys::result_in_row(arguments, row) ? 1 : 0;
+  }
   states.publish(number, count);
   return count;
 }
@@ -242,7 +244,7 @@ RIFFLE_INLINE void resident(const Arguments<Policy>& arguments) {
   const u32 needed = Policy::kRest == Rest::after ? job.tiles : number;
   RIFFLE_NO_UNROLL
   for (u32 other = thread_index(); other < needed; other += Policy::kThreads) {
-    const u32 count = other == number ? in_tile : await_or_count(arguments, states, other);
+    const u32 count = other == number ? in_tile : await_or_count<Policy>(arguments, states, other);
     if (other < number) earlier += count;
     everywhere += count;
   }

@@ -10,13 +10,14 @@
 //   LaneMask                            an unsigned type with a bit for each lane
 //   thread_index() block_index() block_count()
 //   shared_memory()                     the block's dynamic shared memory, aligned to 16 bytes
-//   barrier()                           for the whole block
+//   barrier() wave_sync()               order the shared memory of the block, and of a wave
+//   shared_add(u32*, value)             an atomic add in shared memory
 //   ballot(bool) shuffle(u32, lane) shuffle_up(u32, distance) wave_sum(u32)
 //                                       every lane of the wave must take part
 //   popcount(u32) popcount(u64) funnel_shift(low, high, bits)
 //   load_once(const T*)                 for data that is not read again
-//   load_relaxed(const u32*) store_relaxed(u32* or u64*, value) atomic_add(u64*, value) fence()
-//                                       at device scope
+//   load_relaxed(const u32*) store_relaxed(u32* or u64*, value) atomic_add(u64*, value)
+//   atomic_max(u64*, value) fence()     at device scope
 //   pause()                             in a polling loop
 //   await_previous_kernel()             before any access to memory; see Kernel::launch
 //
@@ -61,6 +62,18 @@ RIFFLE_INLINE u32 advance_either(u32 word, u32 bit, u32& front, u32& back) {
   advance_if<FrontStep>(word, bit, front);
   advance_if<BackStep>(~word, bit, back);
   return cursor;
+}
+
+// The lanes whose `word` agrees with this lane's in the `Bits` bits from `first` up.
+template <u32 Bits>
+RIFFLE_INLINE LaneMask matching_lanes(u32 word, u32 first) {
+  LaneMask peers = ~LaneMask{0};
+  RIFFLE_UNROLL
+  for (u32 bit = 0; bit < Bits; ++bit) {
+    const bool set = (word >> (first + bit) & 1) != 0;
+    peers &= ballot(set) ^ (set ? LaneMask{0} : ~LaneMask{0});
+  }
+  return peers;
 }
 #endif
 

@@ -28,7 +28,7 @@ struct WordOf<2> {
 template <u32 Bytes>
 using Word = typename WordOf<Bytes>::Type;
 
-// `Count` neighbouring items that one access loads. They stay packed in 32-bit registers.
+// `Count` items, packed in 32-bit registers. If they are at most 16 bytes, one access loads them.
 template <class T, u32 Count>
 class Group {
  public:
@@ -39,11 +39,11 @@ class Group {
   RIFFLE_INLINE void load(const T* aligned) {
     const auto* from = reinterpret_cast<const Word<kBytes>*>(aligned);
     if constexpr (kBytes < 4) {
-      data_.parts[0] = *from;
-    } else if constexpr (Once) {
-      data_ = load_once(from);
+      parts_[0] = *from;
     } else {
-      data_ = *from;
+      const Vector<kBytes> vector = Once ? load_once(from) : *from;
+      RIFFLE_UNROLL
+      for (u32 part = 0; part < kBytes / 4; ++part) parts_[part] = vector.parts[part];
     }
   }
 
@@ -51,20 +51,19 @@ class Group {
   RIFFLE_INLINE void set(u32 index, const T& value) {
     const Item item = bit_cast<Item>(value);
     if constexpr (sizeof(T) < 4) {
-      u32& part = data_.parts[index * sizeof(T) / 4];
+      u32& part = parts_[index * sizeof(T) / 4];
       const u32 shift = index * sizeof(T) % 4 * 8;
       part = (shift == 0 ? 0 : part) | u32{item} << shift;
     } else {
       RIFFLE_UNROLL
-      for (u32 part = 0; part < kParts; ++part)
-        data_.parts[index * kParts + part] = item.parts[part];
+      for (u32 part = 0; part < kParts; ++part) parts_[index * kParts + part] = item.parts[part];
     }
   }
 
   // An item, ready for arithmetic.
   RIFFLE_INLINE Item get(u32 index) const {
-    if constexpr (sizeof(T) == 1) {
-      return static_cast<Item>(byte_of(data_.parts[index / 4], index % 4));
+    if constexpr (sizeof(T) == 1 && Count > 1) {
+      return static_cast<Item>(byte_of(parts_[index / 4], index % 4));
     } else {
       return low(index);
     }
@@ -73,12 +72,11 @@ class Group {
   // The same, where only its own bytes will be stored.
   RIFFLE_INLINE Item low(u32 index) const {
     if constexpr (sizeof(T) < 4) {
-      return static_cast<Item>(data_.parts[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
+      return static_cast<Item>(parts_[index * sizeof(T) / 4] >> (index * sizeof(T) % 4 * 8));
     } else {
       Item item;
       RIFFLE_UNROLL
-      for (u32 part = 0; part < kParts; ++part)
-        item.parts[part] = data_.parts[index * kParts + part];
+      for (u32 part = 0; part < kParts; ++part) item.parts[part] = parts_[index * kParts + part];
       return item;
     }
   }
@@ -87,14 +85,14 @@ class Group {
   RIFFLE_INLINE void keep_packed() {
     if constexpr (sizeof(T) < 4) {
       RIFFLE_UNROLL
-      for (u32& part : data_.parts) RIFFLE_OPAQUE(part);
+      for (u32& part : parts_) RIFFLE_OPAQUE(part);
     }
   }
 
  private:
   static constexpr u32 kParts = sizeof(T) / 4;
 
-  Vector<(kBytes < 4 ? 4 : kBytes)> data_;
+  u32 parts_[(kBytes + 3) / 4];
 };
 
 }  // namespace riffle_gpu

@@ -1,0 +1,172 @@
+// The kernel that moves rows to their digits' places: load, count, place, rank, stage, store.
+#pragma once
+
+#include "plugins/gpu/kernels/bucket_rank.h"
+#include "plugins/gpu/kernels/store.h"
+
+namespace riffle_gpu {
+
+// A tile in shared memory, sorted by digit. Scalar columns pass through `items` in turn. Records
+// are gathered straight from the input, by `places`.
+template <class Policy>
+struct alignas(16) SortedTile {
+  static constexpr u32 kRows = Tile<Policy>::kRows;
+  static constexpr bool kHasPlaces = Policy::kRecordWords != 0 || Policy::kIndices;
+
+  template <class Item>
+  RIFFLE_INLINE Item* items() {
+    return reinterpret_cast<Item*>(bytes);
+  }
+
+  template <class Item>
+  RIFFLE_INLINE void store(const Arguments<Policy>& arguments, const Tile<Policy>& tile, Item* to) {
+    if constexpr (Policy::kStore == Store::runs) {
+      store_runs(tile, to);
+    } else {
+      for (u32 slot = tile.begin + thread_index(); slot < tile.end; slot += Policy::kThreads) {
+        const Item item = items<Item>()[slot];
+        to[ranks.output_row(digit_in(arguments, slot, item), slot)] = item;
+      }
+    }
+  }
+
+  RIFFLE_INLINE void store_row_numbers(const Tile<Policy>& tile, i64* to) const {
+    for (u32 slot = tile.begin + thread_index(); slot < tile.end; slot += Policy::kThreads) {
+      to[ranks.output_row(tags[slot], slot)] = tile.origin + places[slot];
+    }
+  }
+
+  RIFFLE_INLINE void store_records(const Tile<Policy>& tile, const Column& column) const {
+    copy_column<Policy, Policy::kRecordWords>(
+        column, column.selected, tile.origin, tile.end - tile.begin,
+        [&](u32 item) { return i64{places[tile.begin + item]}; },
+        [&](u32 item) { return ranks.output_row(tags[tile.begin + item], tile.begin + item); });
+  }
+
+  DigitRanks<Policy> ranks;
+  char bytes[kRows * Policy::kStagedBytes + 16];
+  u16 places[kHasPlaces ? kRows : 8];
+  u8 tags[Policy::kStore == Store::tagged ? kRows : 16];
+
+ private:
+  template <class Item>
+  RIFFLE_INLINE u32 digit_in(const Arguments<Policy>& arguments, u32 slot, const Item& item) const {
+    if constexpr (Policy::kStore == Store::recompute) {
+      const i64 id = evaluate(arguments.parameters, bit_cast<typename Policy::Lead>(item));
+      return digit_of<Policy>(arguments.job, bucket_of<Policy>(arguments.job, id));
+    } else {
+      return tags[slot];
+    }
+  }
+
+  // Where there are more waves than digits, several share a run.
+  template <class Item>
+  RIFFLE_INLINE void store_runs(const Tile<Policy>& tile, Item* to) const {
+    constexpr u32 kWaves = Policy::kThreads / kWave;
+    constexpr u32 kDigits = DigitRanks<Policy>::kDigits;
+    constexpr u32 kParts = kWaves > kDigits ? kWaves / kDigits : 1;
+    RIFFLE_NO_UNROLL
+    for (u32 task = wave_index(); task < kDigits * kParts; task += kWaves) {
+      const u32 digit = task / kParts;
+      const u32 start = ranks.start(tile, digit);
+      const u32 rows = ranks.start(tile, digit + 1) - start;
+      const u32 first = start + rows * (task % kParts) / kParts;
+      const u32 last = start + rows * (task % kParts + 1) / kParts;
+      store_staged<kWave>(reinterpret_cast<char*>(to + ranks.output_row(digit, first)), bytes,
+                          first * sizeof(Item), (last - first) * sizeof(Item));
+    }
+  }
+};
+
+// The slots of a thread's rows, two to a register.
+template <class Policy>
+using RowSlots = Group<u16, (Policy::kRounds + 1) / 2 * 2>;
+
+template <class Policy, class Item>
+RIFFLE_INLINE void move_scalars(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                RowSlots<Policy>& slots, const Column& column, Item* to) {
+  auto& sorted = shared_as<SortedTile<Policy>>();
+  HeldColumn<Policy, Item> held;
+  held.load(column.input, tile, true, [](u32) { return true; });
+  barrier();  // The previous column has left the staging.
+  slots.keep_packed();
+  RIFFLE_UNROLL
+  for (u32 round = 0; round < Policy::kRounds; ++round) {
+    sorted.template items<Item>()[slots.low(round)] = held.groups[round].low(0);
+  }
+  barrier();
+  sorted.store(arguments, tile, to);
+}
+
+template <class Policy>
+RIFFLE_INLINE void move_payload(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                RowSlots<Policy>& slots) {
+  auto& sorted = shared_as<SortedTile<Policy>>();
+  RIFFLE_NO_UNROLL
+  for (u32 at = 0; at < arguments.job.payload_count; ++at) {
+    const Column& column = arguments.payload[at];
+    if (Policy::kIndices && column.input == nullptr) {
+      sorted.store_row_numbers(tile, reinterpret_cast<i64*>(column.selected));
+    } else if (column.words == 1 && (column.word_bytes & Policy::kScalarWords) != 0) {
+      with_word<Policy::kScalarWords>(column.word_bytes, [&](auto* type) {
+        move_scalars<Policy>(arguments, tile, slots, column,
+                             reinterpret_cast<decltype(type)>(column.selected));
+      });
+    } else {
+      sorted.store_records(tile, column);
+    }
+  }
+}
+
+// A block for each tile. count_spans has run, so no block waits for another.
+template <class Policy>
+RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
+  using Lead = Word<sizeof(typename Policy::Lead)>;
+  constexpr bool kHasPayload =
+      (Policy::kScalarWords | Policy::kRecordWords) != 0 || Policy::kIndices;
+  const BucketJob& job = arguments.job;
+  auto& sorted = shared_as<SortedTile<Policy>>();
+  const Tile<Policy> tile(job, block_index());
+  await_previous_kernel();
+
+  typename Policy::Keys keys;
+  keys.load(arguments, tile);
+  const DigitCounts counts = read_digit_counts<Policy>(job, block_index());
+  RowDigits<Policy> digits(arguments, tile, keys);
+  digits.keep_packed();
+  sorted.ranks.count(digits);
+  const u64 offset = sorted.ranks.place(tile, counts);
+
+  if (block_index() == 0) {
+    if (!Policy::kManyPasses && thread_index() < job.buckets) {
+      job.sizes[thread_index()] = static_cast<i64>(offset);
+    }
+    if (!Policy::kManyPasses && thread_index() == 0) job.sizes[job.buckets] = job.rows;
+    if (Policy::kChecked && thread_index() == 0) {
+      raise_bad_row<typename Policy::Keys>(arguments, kBadBucket, job.buckets);
+    }
+  }
+
+  RowSlots<Policy> slots{};
+  digits.keep_packed();
+  RIFFLE_UNROLL
+  for (u32 round = 0; round < Policy::kRounds; ++round) {
+    const u32 slot = sorted.ranks.next_slot(digits, round);
+    if constexpr (Policy::kHasLead) {
+      sorted.template items<Lead>()[slot] = keys.lead().groups[round].low(0);
+    }
+    if constexpr (Policy::kStore == Store::tagged)
+      sorted.tags[slot] = static_cast<u8>(digits[round]);
+    if constexpr (SortedTile<Policy>::kHasPlaces)
+      sorted.places[slot] = static_cast<u16>(tile.group_start(round));
+    if constexpr (Policy::kScalarWords != 0) slots.set(round, static_cast<u16>(slot));
+  }
+  barrier();
+
+  if constexpr (Policy::kHasLead) {
+    sorted.store(arguments, tile, reinterpret_cast<typename Policy::Lead*>(job.lead.selected));
+  }
+  if constexpr (kHasPayload) move_payload<Policy>(arguments, tile, slots);
+}
+
+}  // namespace riffle_gpu
