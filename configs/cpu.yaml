@@ -17,3 +17,11 @@ tuning:
   # From main memory, short tiles mix the reads with the streamed writes.
   - match: {backend: cpu, min_items: 8388609}
     use: {tile_bytes: 2048}
+
+  # Buckets. A tile is worth sorting in vector registers while its ids have few bits.
+  - match: {backend: cpu, min_buckets: 1}
+    use: {tile_bytes: 8192, prefetch_bytes: 8192, thread_bytes: 262144}
+  - match: {backend: cpu, min_buckets: 1, max_buckets: 16}
+    use: {method: split}
+  - match: {backend: cpu, min_buckets: 4097, min_items: 1048576, max_item_bytes: 63}
+    use: {method: two_level}

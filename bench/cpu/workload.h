@@ -1,6 +1,8 @@
 // The data that the CPU benchmarks share, and how they are timed.
 #pragma once
 
+#include <omp.h>
+
 #include <algorithm>
 #include <array>
 #include <chrono>
@@ -8,6 +10,7 @@
 #include <cstring>
 #include <limits>
 #include <span>
+#include <vector>
 
 #include "bench/harness.h"
 #include "riffle/riffle.h"
@@ -17,6 +20,11 @@ namespace riffle::bench {
 inline const Stream& cpu_stream() {
   static const Stream stream = Runtime().device("cpu").stream();
   return stream;
+}
+
+template <class T>
+std::span<T> items_of(const Buffer& buffer) {
+  return {static_cast<T*>(buffer.data()), static_cast<std::size_t>(buffer.size())};
 }
 
 // Every contender works on the device's own memory, so all have the same pages under them.
@@ -83,6 +91,29 @@ Timer timer(std::size_t bytes, Work work, Reset reset = [] {}) {
     }
     return spent.count() / static_cast<double>(calls);
   };
+}
+
+inline void parallel_memcpy(void* to, const void* from, std::size_t bytes) {
+#pragma omp parallel if (bytes > (1 << 20))
+  {
+    const std::size_t first = bytes * omp_get_thread_num() / omp_get_num_threads();
+    const std::size_t last = bytes * (omp_get_thread_num() + 1) / omp_get_num_threads();
+    std::memcpy(static_cast<char*>(to) + first, static_cast<const char*>(from) + first,
+                last - first);
+  }
+}
+
+// Copies each column to `spare`. The C library streams only very long copies, so the device's own
+// may be the faster.
+inline Timer copy_timer(const std::vector<Buffer>& columns, const Buffer& spare) {
+  const std::size_t bytes = columns[0].bytes() * columns.size();
+  const Timer plain = timer(bytes, [=] {
+    for (const Buffer& in : columns) parallel_memcpy(spare.data(), in.data(), in.bytes());
+  });
+  const Timer own = timer(bytes, [=] {
+    for (const Buffer& in : columns) cpu_stream().copy(in, spare);
+  });
+  return [=] { return std::min(plain(), own()); };
 }
 
 }  // namespace riffle::bench

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "plugins/cpu/item_copy.h"
+
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "plugins/cpu/compress.cpp"
 #include <hwy/foreach_target.h>
@@ -16,22 +18,6 @@ namespace riffle::cpu::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
-
-// Copies an item of `Piece` to 2 * Piece - 1 bytes as two moves of a fixed size, which overlap.
-template <std::size_t Piece>
-HWY_INLINE void copy_item(std::byte* to, const std::byte* from, std::size_t bytes) {
-  std::memcpy(to, from, Piece);
-  std::memcpy(to + bytes - Piece, from + bytes - Piece, Piece);
-}
-
-// Calls choose.operator()<Piece>() with copy_item's Piece for items of `bytes` bytes.
-template <std::size_t Piece = kMaxCompressedBytes, class Choose>
-HWY_INLINE auto with_piece(std::size_t bytes, Choose choose) {
-  if constexpr (Piece > 1) {
-    if (bytes < Piece) return with_piece<Piece / 2>(bytes, choose);
-  }
-  return choose.template operator()<Piece>();
-}
 
 // ---- An item at a time: records, sparse picks, and the rows after the last whole word ----
 
@@ -141,7 +127,7 @@ Compress compress_for(const Items& items, std::size_t picked, std::size_t rows) 
   if (items.data == nullptr) {
     return sparse<std::uint64_t>(picked, rows) ? pick_numbers : compress_lanes<std::uint64_t, true>;
   }
-  return with_piece(items.item_bytes, [&]<std::size_t Piece>() -> Compress {
+  return with_piece<kMaxCompressedBytes>(items.item_bytes, [&]<std::size_t Piece>() -> Compress {
     if (items.item_bytes != Piece) return pick_items<Piece, false>;
     if constexpr (Piece <= 8) {
       using T = hwy::UnsignedFromSize<Piece>;
@@ -162,7 +148,7 @@ void reverse_items(std::byte* HWY_RESTRICT to, const std::byte* HWY_RESTRICT fro
 }
 
 void reverse(std::byte* to, const std::byte* from, std::size_t bytes, std::size_t item_bytes) {
-  with_piece(item_bytes, [&]<std::size_t Piece>() -> Reverse {
+  with_piece<kMaxCompressedBytes>(item_bytes, [&]<std::size_t Piece>() -> Reverse {
     return item_bytes == Piece ? reverse_items<Piece, true> : reverse_items<Piece, false>;
   })(to, from, bytes, item_bytes);
 }

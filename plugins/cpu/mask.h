@@ -11,6 +11,9 @@ inline constexpr std::size_t kLineBytes = 64;
 inline constexpr std::uint64_t kAllRows = ~std::uint64_t{0};
 
 constexpr std::size_t divide_up(std::size_t count, std::size_t by) { return (count + by - 1) / by; }
+constexpr std::size_t round_up(std::size_t count, std::size_t to) {
+  return divide_up(count, to) * to;
+}
 
 // The bits of a word's first `rows` rows.
 constexpr std::uint64_t first_rows(std::size_t rows) {

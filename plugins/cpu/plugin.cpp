@@ -6,8 +6,10 @@
 #include <limits>
 
 #include "plugins/common/backend.h"
+#include "plugins/cpu/buckets.h"
 #include "plugins/cpu/host.h"
 #include "plugins/cpu/memory.h"
+#include "plugins/cpu/permute.h"
 #include "plugins/cpu/two_way.h"
 
 namespace riffle::cpu {
@@ -56,6 +58,13 @@ class CpuDevice final : public plugin::Device {
       case RIFFLE_SELECT_INDICES:
       case RIFFLE_COUNT:
         return plan_two_way(signature, Policy(policy), cache);
+      case RIFFLE_BUCKET_PARTITION:
+      case RIFFLE_PERMUTATION:
+      case RIFFLE_HISTOGRAM:
+        return plan_buckets(signature, Policy(policy), cache);
+      case RIFFLE_GATHER:
+      case RIFFLE_SCATTER:
+        return plan_permute(signature, Policy(policy));
       default:
         throw Error(ErrorCode::unsupported,
                     fmt::format("the cpu plugin has no primitive number {}", signature.primitive));

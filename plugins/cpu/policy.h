@@ -12,14 +12,20 @@
 namespace riffle::cpu {
 
 enum class Kernel { two_pass, look_back };
+enum class Method { deal, split, two_level };
 
 inline constexpr const char* kKernelNames[] = {"two_pass", "look_back", nullptr};
+inline constexpr const char* kMethodNames[] = {"deal", "split", "two_level", nullptr};
 // `auto`, then the values of Stores.
 inline constexpr const char* kStoresNames[] = {"auto", "direct", "staged", "streaming", nullptr};
 
 struct Policy {
   // Takes a value for each of `knobs()`.
   explicit Policy(const std::int64_t* values);
+
+  // For `bytes` of input, which can be cut into at most `jobs`.
+  int threads_for(std::size_t bytes, std::size_t jobs) const;
+  Stores stores_for(std::size_t output_bytes, int team) const;
 
   Kernel kernel;
   int threads;  // 0 for as many as have `thread_bytes` each.
@@ -29,6 +35,10 @@ struct Policy {
   std::size_t prefetch_bytes;
   std::optional<Stores> stores;  // Empty for a choice by the output's size.
   Simd simd;
+  Method method;
+  std::size_t slot_bytes;
+  std::size_t groups;
+  std::optional<bool> keeps_ids;  // Empty for a choice by the bucket function.
 };
 
 const riffle_knob* const* knobs();

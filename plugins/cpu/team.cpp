@@ -21,15 +21,15 @@ struct alignas(128) Stretch {
   std::size_t count;
 };
 
-// Lends a thread the caller's rounding and treatment of subnormals, so that a row's result does not
-// depend on the thread that evaluates it.
-class BorrowedFloatMode {
+// Rounds to nearest and keeps subnormals, which a program linked with -ffast-math flushes, so that
+// a row's result depends on neither the caller nor the thread.
+class DefaultFloatMode {
  public:
-  explicit BorrowedFloatMode(const femode_t& mode) {
+  DefaultFloatMode() {
     fegetmode(&own_);
-    fesetmode(&mode);
+    fesetmode(FE_DFL_MODE);  // NOLINT(performance-no-int-to-ptr)
   }
-  ~BorrowedFloatMode() { fesetmode(&own_); }
+  ~DefaultFloatMode() { fesetmode(&own_); }
 
  private:
   femode_t own_;
@@ -47,7 +47,8 @@ int threads_for(std::size_t bytes, std::size_t thread_bytes) {
 void detail::share_jobs(int threads, std::size_t jobs, Sweep sweep, Job job, const void* context) {
   const bool backward = sweep == Sweep::backward;
   if (threads <= 1 || forked) {
-    for (std::size_t i = 0; i < jobs; ++i) job(context, backward ? jobs - 1 - i : i);
+    const DefaultFloatMode mode;
+    for (std::size_t i = 0; i < jobs; ++i) job(context, backward ? jobs - 1 - i : i, 0);
     return;
   }
 
@@ -57,20 +58,18 @@ void detail::share_jobs(int threads, std::size_t jobs, Sweep sweep, Job job, con
     const std::size_t first = jobs * i / count;
     stretches[i] = {.taken = 0, .first = first, .count = jobs * (i + 1) / count - first};
   }
-  femode_t mode;
-  fegetmode(&mode);
 
 #pragma omp parallel num_threads(threads)
   {
-    const BorrowedFloatMode borrowed(mode);
-    const std::size_t own = omp_get_thread_num();
+    const DefaultFloatMode mode;
+    const int own = omp_get_thread_num();
     for (std::size_t step = 0; step < count; ++step) {
       Stretch& stretch = stretches[(own + step) % count];
       const std::atomic_ref taken(stretch.taken);
       while (taken.load(std::memory_order_relaxed) < stretch.count) {
         const std::size_t i = taken.fetch_add(1, std::memory_order_relaxed);
         if (i >= stretch.count) break;
-        job(context, stretch.first + (backward ? stretch.count - 1 - i : i));
+        job(context, stretch.first + (backward ? stretch.count - 1 - i : i), own);
       }
     }
   }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <type_traits>
 
 namespace riffle::cpu {
 
@@ -23,16 +24,21 @@ enum class Sweep {
 };
 
 namespace detail {
-using Job = void (*)(const void* context, std::size_t index);
+using Job = void (*)(const void* context, std::size_t index, int thread);
 void share_jobs(int threads, std::size_t jobs, Sweep sweep, Job job, const void* context);
 }  // namespace detail
 
 // Calls job(0) to job(jobs - 1), which must not throw, and returns when all have ended. One thread
-// means the caller, with no call to OpenMP.
+// means the caller, with no call to OpenMP. A job may take a second argument: its thread's number,
+// below `threads`. Jobs run in the default floating-point mode, whatever the caller's is.
 template <class Job>
 void run_jobs(int threads, std::size_t jobs, Sweep sweep, const Job& job) {
-  const auto call = [](const void* context, std::size_t index) {
-    (*static_cast<const Job*>(context))(index);
+  const auto call = [](const void* context, std::size_t index, [[maybe_unused]] int thread) {
+    if constexpr (std::is_invocable_v<Job, std::size_t>) {
+      (*static_cast<const Job*>(context))(index);
+    } else {
+      (*static_cast<const Job*>(context))(index, thread);
+    }
   };
   detail::share_jobs(threads, jobs, sweep, call, &job);
 }

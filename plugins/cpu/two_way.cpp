@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
-#include <vector>
 
+#include "plugins/cpu/fault.h"
+#include "plugins/cpu/host_plan.h"
 #include "plugins/cpu/predicate.h"
 #include "plugins/cpu/scatter.h"
 #include "plugins/cpu/tally.h"
@@ -24,7 +25,7 @@ struct Task {
   std::uint32_t primitive;
   std::uint32_t order;
   Predicate predicate;
-  std::vector<std::size_t> item_bytes;  // Of each output column.
+  Widths widths;
 
   bool is_stable_partition() const {
     return primitive == RIFFLE_PARTITION && order == RIFFLE_STABLE;
@@ -197,8 +198,8 @@ class Run {
     const Place rejected = parts != Parts::selected ? rejected_place(block, total) : Place{};
     if (selected.rows == 0 && rejected.rows == 0) return;
 
-    for (std::size_t column = 0; column < task_.item_bytes.size(); ++column) {
-      const std::size_t bytes = task_.item_bytes[column];
+    for (std::size_t column = 0; column < task_.widths.columns.size(); ++column) {
+      const std::size_t bytes = task_.widths.columns[column];
       const void* input = task_.primitive == RIFFLE_SELECT_INDICES ? nullptr : call_.inputs[column];
       const Items items{static_cast<const std::byte*>(input), bytes, 0};
       layout_.scatter(items.after(block.first), block.mask, block.rows,
@@ -213,36 +214,20 @@ class Run {
   std::uint64_t* scratch_;
 };
 
-void check_capacity(riffle_fault& fault, std::int64_t kind, std::int64_t rows,
+void check_capacity(const riffle_call& call, std::int64_t kind, std::int64_t rows,
                     std::int64_t capacity) {
-  if (rows <= capacity || fault.kind != RIFFLE_FAULT_NONE) return;
-  fault.kind = kind;
-  fault.values[0] = rows;
-  fault.values[1] = capacity;
+  if (rows > capacity) set_fault(*call.fault, kind, {rows, capacity});
 }
 
 class TwoWayPlan final : public plugin::Plan {
  public:
   TwoWayPlan(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache)
-      : task_{signature.primitive, signature.order, Predicate(signature, policy.simd, cache), {}},
+      : task_{signature.primitive, signature.order, Predicate(signature, policy.simd, cache),
+              Widths(signature)},
         policy_(policy),
         compressor_(compressor(policy.simd)) {
-    for (const riffle_type type : std::span(signature.column_types, signature.column_count)) {
-      task_.item_bytes.push_back(riffle_type_bytes(type));
-    }
-    if (task_.primitive == RIFFLE_SELECT_INDICES) task_.item_bytes = {sizeof(std::int64_t)};
-
-    std::size_t key_bytes = 0;
-    for (const riffle_type type : std::span(signature.key_types, signature.key_count)) {
-      key_bytes += riffle_type_bytes(type);
-    }
     // A thread's cache must hold a block's keys, and then one column of it at a time.
-    std::size_t widest = std::max<std::size_t>(key_bytes, 1);
-    for (const std::size_t bytes : task_.item_bytes) {
-      moved_bytes_ += bytes;
-      widest = std::max(widest, bytes);
-    }
-    row_bytes_ = std::max(widest, moved_bytes_);
+    const std::size_t widest = std::max(task_.widths.keys, task_.widths.widest);
     block_rows_ =
         std::clamp(policy.block_bytes / widest / kWordRows * kWordRows, kWordRows, kMaxBlockRows);
   }
@@ -254,20 +239,12 @@ class TwoWayPlan final : public plugin::Plan {
 
   void describe(std::int64_t rows, const riffle_observer& observer) override {
     const Layout layout = fit(rows);
-    const std::string detail = fmt::format(
-        "{} on {} thread{}, {} rows a block, tiles of {} bytes, prefetch {} bytes, {} stores",
-        compressor_.name, layout.threads, layout.threads == 1 ? "" : "s", layout.block_rows,
-        policy_.tile_bytes, policy_.prefetch_bytes,
-        kStoresNames[static_cast<int>(layout.scatter.stores) + 1]);
     const bool counts = task_.primitive == RIFFLE_COUNT;
-    plugin::report(observer,
-                   {.size = sizeof(riffle_launch),
-                    .kernel = counts ? "count" : kKernelNames[static_cast<int>(layout.kernel)],
-                    .detail = detail.c_str(),
-                    .grid = layout.threads,
-                    .block = 1,
-                    .shared_bytes = 0,
-                    .blocks_per_multiprocessor = 1});
+    report_launch(observer, counts ? "count" : kKernelNames[static_cast<int>(layout.kernel)],
+                  compressor_.name, layout.threads,
+                  fmt::format("{} rows a block, tiles of {} bytes, prefetch {} bytes, {} stores",
+                              layout.block_rows, policy_.tile_bytes, policy_.prefetch_bytes,
+                              kStoresNames[static_cast<int>(layout.scatter.stores) + 1]));
   }
 
   void run(riffle_stream, const riffle_call& call) override {
@@ -279,10 +256,10 @@ class TwoWayPlan final : public plugin::Plan {
       call.sizes[0] = selected;
     }
     if (task_.primitive != RIFFLE_COUNT) {
-      check_capacity(*call.fault, RIFFLE_FAULT_SELECTED_OVERFLOW, selected, call.output_capacity);
+      check_capacity(call, RIFFLE_FAULT_SELECTED_OVERFLOW, selected, call.output_capacity);
     }
     if (task_.primitive == RIFFLE_PARTITION_COPY) {
-      check_capacity(*call.fault, RIFFLE_FAULT_REJECTED_OVERFLOW, call.rows - selected,
+      check_capacity(call, RIFFLE_FAULT_REJECTED_OVERFLOW, call.rows - selected,
                      call.rejected_capacity);
     }
     if (call.observer != nullptr) describe(call.rows, *call.observer);
@@ -291,11 +268,8 @@ class TwoWayPlan final : public plugin::Plan {
  private:
   Layout fit(std::size_t rows) const {
     const std::size_t blocks = divide_up(rows, block_rows_);
-    const int wanted = policy_.threads != 0 ? policy_.threads
-                                            : threads_for(rows * row_bytes_, policy_.thread_bytes);
-    const auto threads = static_cast<int>(std::clamp<std::size_t>(blocks, 1, wanted));
-    const Stores stores = policy_.stores.value_or(
-        outgrows_caches(rows * moved_bytes_, threads) ? Stores::streaming : Stores::direct);
+    const int threads = policy_.threads_for(rows * task_.widths.row(), blocks);
+    const Stores stores = policy_.stores_for(rows * task_.widths.moved, threads);
     return {.kernel = policy_.kernel,
             .rows = rows,
             .block_rows = block_rows_,
@@ -311,8 +285,6 @@ class TwoWayPlan final : public plugin::Plan {
   Task task_;
   Policy policy_;
   Compressor compressor_;
-  std::size_t moved_bytes_ = 0;  // Of one row, as is the next.
-  std::size_t row_bytes_;
   std::size_t block_rows_;
 };
 

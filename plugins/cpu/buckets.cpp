@@ -1,0 +1,230 @@
+#include "plugins/cpu/buckets.h"
+
+#include <algorithm>
+#include <array>
+#include <bitset>
+#include <vector>
+
+#include "plugins/cpu/bucket_layout.h"
+#include "plugins/cpu/memory.h"
+#include "plugins/cpu/team.h"
+
+namespace riffle::cpu {
+namespace {
+
+// What a plan does, whatever the length.
+struct Task {
+  Task(const riffle_signature& signature, Simd simd, const riffle_cache& cache)
+      : primitive(signature.primitive),
+        buckets(signature.buckets),
+        widths(signature),
+        kernels(simd),
+        identify(identify_for(signature, simd, cache)) {
+    for (const std::uint32_t scalar : {RIFFLE_UINT8, RIFFLE_UINT16, RIFFLE_UINT32}) {
+      const riffle_type type{scalar, 0};
+      read_ids[riffle_type_bytes(type) / 2] =
+          identify_built_in(simd, RIFFLE_OPERATOR_IDS, {&type, 1});
+    }
+  }
+
+  std::uint32_t primitive;
+  std::size_t buckets;
+  Widths widths;
+  GroupingKernels kernels;
+  Identify identify;
+  std::array<Identify, 3> read_ids;  // Of 1, 2 and 4 bytes.
+};
+
+// One call.
+class Run {
+ public:
+  Run(const Task& task, const BucketLayout& layout, const riffle_call& call)
+      : task_(task),
+        layout_(layout),
+        call_(call),
+        rows_(call.rows),
+        scratch_(static_cast<std::byte*>(call.scratch)),
+        ids_{&task.identify,
+             {call.parameters, call.keys, static_cast<unsigned>(task.buckets),
+              layout.whole.prefetch_bytes}} {
+    const bool numbers = task.primitive == RIFFLE_PERMUTATION;
+    for (std::size_t column = 0; column < task.widths.columns.size(); ++column) {
+      columns_.push_back({numbers ? SortedColumn::Holds::row_numbers : SortedColumn::Holds::items,
+                          task.widths.columns[column],
+                          numbers ? nullptr : static_cast<const std::byte*>(call.inputs[column]),
+                          static_cast<std::byte*>(call.outputs[column])});
+    }
+  }
+
+  void operator()() {
+    if (task_.primitive == RIFFLE_HISTOGRAM) {
+      const CountingSort sort = one_level();
+      sort.count(ids_, {}, bad_);
+      if (!bad_.found()) sort.write_sizes(call_.sizes);
+    } else {
+      if (layout_.has_two_levels() && !clustered()) {
+        two_levels();
+      } else {
+        sort_input(one_level(), columns_, call_.sizes);
+      }
+      call_.sizes[task_.buckets] = call_.rows;
+    }
+    // The caller may use the sizes before it learns of the fault.
+    if (bad_.found()) fill_memory(call_.sizes, 0, task_.buckets * sizeof *call_.sizes);
+    bad_.report(call_, RIFFLE_FAULT_BAD_BUCKET, static_cast<std::int64_t>(task_.buckets));
+  }
+
+ private:
+  CountingSort one_level() const {
+    return {
+        task_.kernels, layout_.whole, scratch_ + layout_.work_offset, 0, rows_, task_.buckets, 0};
+  }
+
+  // `column` points to the ids' address, and must outlive the result.
+  IdSource stored_ids(const void* const* column, std::size_t id_bytes) const {
+    IdSource source{&task_.read_ids[id_bytes / 2], ids_.request};
+    source.request.keys = column;
+    return source;
+  }
+
+  // The sort that evaluates the bucket function.
+  void sort_input(const CountingSort& sort, std::span<const SortedColumn> columns,
+                  std::int64_t* offsets) {
+    const bool keeps = layout_.id_bytes != 0;
+    sort.count(ids_, columns, bad_, keeps ? scratch_ : nullptr, layout_.id_bytes);
+    if (bad_.found()) return;
+    sort.write_offsets(offsets);
+    sort.move(keeps ? stored_ids(&call_.scratch, layout_.id_bytes) : ids_, columns);
+  }
+
+  // Whether, in a sample, neighbouring rows share so few buckets that one level stays in the cache.
+  bool clustered() const {
+    constexpr std::size_t kWindows = 16;
+    constexpr std::size_t kWindowRows = 256;
+    constexpr int kSeenBits = 12;
+    if (rows_ < kWindows * kWindowRows) return false;
+    std::size_t distinct = 0;
+    run_jobs(1, kWindows, Sweep::forward, [&](std::size_t window) {
+      std::uint32_t ids[kWindowRows];
+      ids_.read(rows_ / kWindows * window, ids);
+      std::bitset<1 << kSeenBits> seen;
+      for (const std::uint32_t id : ids) seen.set(id * 0x9e3779b1U >> (32 - kSeenBits));
+      distinct += seen.count();
+    });
+    return distinct * 3 < kWindows * kWindowRows;
+  }
+
+  void two_levels() {
+    // The first level fills a table in scratch, which the second reads.
+    std::vector<SortedColumn> first_columns = columns_;
+    first_columns.push_back({SortedColumn::Holds::low_bits, sizeof(std::uint16_t), {}, {}});
+    std::byte* table = scratch_ + layout_.table_offset;
+    for (SortedColumn& column : first_columns) {
+      column.to = table;
+      table += column_room(rows_, column.item_bytes);
+    }
+    for (std::size_t column = 0; column < columns_.size(); ++column) {
+      columns_[column].holds = SortedColumn::Holds::items;
+      columns_[column].from = first_columns[column].to;
+    }
+
+    const std::size_t groups = layout_.groups.buckets;
+    auto* const starts = reinterpret_cast<std::int64_t*>(scratch_ + layout_.work_offset);
+    std::byte* const work = scratch_ + layout_.sorts_offset;
+    sort_input({task_.kernels, layout_.groups, work, 0, rows_, groups, layout_.low_bits},
+               first_columns, starts);
+    if (bad_.found()) return;
+    starts[groups] = call_.rows;
+
+    const void* const low_bits = first_columns.back().to;
+    const IdSource ids = stored_ids(&low_bits, sizeof(std::uint16_t));
+    const auto rows_of = [&](std::size_t group) -> std::size_t {
+      return starts[group + 1] - starts[group];
+    };
+    const auto sort_group = [&](std::size_t group, const SortLayout& layout, std::byte* scratch) {
+      const std::size_t bucket = group << layout_.low_bits;
+      const CountingSort sort{task_.kernels,
+                              layout,
+                              scratch,
+                              static_cast<std::size_t>(starts[group]),
+                              rows_of(group),
+                              std::min(layout.buckets, task_.buckets - bucket),
+                              0};
+      sort.count(ids, columns_, bad_);
+      sort.write_offsets(call_.sizes + bucket);
+      sort.move(ids, columns_);
+    };
+    run_jobs(layout_.groups.threads, groups, Sweep::forward, [&](std::size_t group, int thread) {
+      if (rows_of(group) > layout_.most_small_rows) return;
+      sort_group(group, layout_.small_group, work + thread * layout_.small_group.scratch_bytes());
+    });
+    for (std::size_t group = 0; group < groups; ++group) {
+      if (rows_of(group) > layout_.most_small_rows) sort_group(group, layout_.large_group, work);
+    }
+  }
+
+  const Task& task_;
+  const BucketLayout& layout_;
+  const riffle_call& call_;
+  std::size_t rows_;
+  std::byte* scratch_;
+  IdSource ids_;
+  std::vector<SortedColumn> columns_;
+  FirstBadId bad_;
+};
+
+class BucketPlan final : public plugin::Plan {
+ public:
+  BucketPlan(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache)
+      : task_(signature, policy.simd, cache),
+        policy_(policy),
+        costly_ids_(signature.op->kind != RIFFLE_OPERATOR_IDS &&
+                    signature.op->kind != RIFFLE_OPERATOR_BITS) {}
+
+  void workspace(std::int64_t rows, riffle_workspace& workspace) override {
+    workspace.scratch_bytes = fit(rows).scratch_bytes;
+    workspace.state_bytes = 0;
+  }
+
+  void describe(std::int64_t rows, const riffle_observer& observer) override {
+    const BucketLayout layout = fit(rows);
+    const bool two_levels = layout.has_two_levels();
+    const SortLayout& sort = two_levels ? layout.groups : layout.whole;
+    std::string detail = fmt::format("{} chunk{}", sort.chunks, sort.chunks == 1 ? "" : "s");
+    const char* kernel = "histogram";
+    if (task_.primitive != RIFFLE_HISTOGRAM) {
+      kernel = kMethodNames[static_cast<int>(two_levels                  ? Method::two_level
+                                             : sort.splits && sort.peels ? Method::split
+                                                                         : Method::deal)];
+      detail += fmt::format(", tiles of {} rows, ids {}, {} stores", sort.tile_rows,
+                            layout.id_bytes != 0 ? "kept" : "recomputed",
+                            sort.streams ? "streaming" : "direct");
+      if (sort.combiner_bytes != 0) detail += fmt::format(", slots of {} bytes", sort.slot_bytes);
+      if (two_levels) detail += fmt::format(", {} groups", sort.buckets);
+    }
+    report_launch(observer, kernel, task_.kernels.compressor.name, sort.threads, detail);
+  }
+
+  void run(riffle_stream, const riffle_call& call) override {
+    Run(task_, fit(call.rows), call)();
+    if (call.observer != nullptr) describe(call.rows, *call.observer);
+  }
+
+ private:
+  BucketLayout fit(std::size_t rows) const {
+    return {policy_, task_.widths, rows, task_.buckets, costly_ids_};
+  }
+
+  Task task_;
+  Policy policy_;
+  bool costly_ids_;
+};
+
+}  // namespace
+
+std::unique_ptr<plugin::Plan> plan_buckets(const riffle_signature& signature, const Policy& policy,
+                                           const riffle_cache& cache) {
+  return std::make_unique<BucketPlan>(signature, policy, cache);
+}
+
+}  // namespace riffle::cpu

@@ -1,0 +1,86 @@
+// Brings together the rows of a tile that share a bucket, so that they can move as runs.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "plugins/cpu/classify.h"
+#include "plugins/cpu/compress.h"
+#include "plugins/cpu/id_kernels.h"
+#include "plugins/cpu/identify.h"
+#include "plugins/cpu/writer.h"
+
+namespace riffle::cpu {
+
+struct GroupingKernels {
+  explicit GroupingKernels(Simd simd)
+      : compressor(cpu::compressor(simd)),
+        ids(id_kernels(simd)),
+        id_inside(classify_range(simd, RIFFLE_UINT32, false)),
+        bit_clear(classify_bit_clear(simd)) {}
+
+  Compressor compressor;
+  IdKernels ids;
+  Classify id_inside;
+  Classify bit_clear;
+};
+
+// An order for a tile's rows: some runs, each of one bucket, and then the loose rows. The rows of
+// each bucket keep their order. It is found once, and applied to every column.
+class Grouping {
+ public:
+  static constexpr std::size_t kMaxSplitBuckets = 256;
+
+  struct Run {
+    std::uint32_t bucket;
+    std::uint32_t rows;
+  };
+
+  explicit Grouping(const GroupingKernels& kernels) : kernels_(kernels) {}
+
+  // Keeps the order, and takes the leading runs for as long as they are long.
+  void find_runs(std::span<const std::uint32_t> ids);
+  // Puts first a bucket that has most of the rows. With none such, it finds runs.
+  void peel(std::span<const std::uint32_t> ids);
+  // Sorts the rows, with a stable two-way split for each bit of the ids.
+  void split(std::span<const std::uint32_t> ids, std::size_t buckets);
+
+  std::span<const Run> runs() const { return {runs_, run_count_}; }
+  std::span<const std::uint32_t> loose_ids() const { return loose_ids_; }
+
+  // The tile's items in this order, until the next call. After `peel` or `split` they must fit in
+  // kMaxTileBytes.
+  const std::byte* arrange(const std::byte* items, std::size_t item_bytes,
+                           std::size_t prefetch_bytes);
+
+ private:
+  static constexpr std::size_t kMaxSteps = 8;
+  static constexpr std::size_t kLeastMeanRun = 16;
+
+  // One two-way split.
+  struct Step {
+    std::size_t selected;
+    std::uint64_t mask[kMaxTileRows / kWordRows];
+  };
+
+  void reset(std::size_t rows);
+  // Classifies the ids for one more step, and keeps it if it would move any row.
+  bool add_step(Classify classify, const void* ids, std::uint64_t parameter);
+  void pick(const Source& source, std::size_t picked, std::byte* to) const;
+  const std::byte* apply(const Step& step, const std::byte* items, std::size_t item_bytes,
+                         std::size_t prefetch_bytes);
+
+  const GroupingKernels& kernels_;
+  std::size_t rows_ = 0;
+  std::size_t step_count_ = 0;
+  std::size_t run_count_ = 0;
+  std::span<const std::uint32_t> loose_ids_;
+  Step steps_[kMaxSteps];
+  Run runs_[kMaxSplitBuckets];
+  alignas(kLineBytes) std::uint32_t peeled_ids_[kMaxTileRows];
+  // Steps go from one to the other. The second side of a split may scribble on a tile's length.
+  alignas(kLineBytes) std::byte buffers_[2][2 * kMaxTileBytes + 2048];
+};
+
+}  // namespace riffle::cpu

@@ -1,0 +1,82 @@
+#include "plugins/cpu/indexed.h"
+
+#include <cstring>
+
+#include "plugins/cpu/item_copy.h"
+#include "plugins/cpu/writer.h"
+
+namespace riffle::cpu {
+namespace {
+
+// Enough misses in flight to cover the latency of main memory.
+constexpr std::size_t kRowsAhead = 32;
+constexpr std::size_t kLeastStreamedBytes = 8 * kLineBytes;
+
+// An ItemSize for what is too long for one.
+struct LongSize {
+  std::size_t given;
+  StreamLines stream_lines;
+
+  std::size_t bytes() const { return given; }
+  void copy(std::byte* to, const std::byte* from) const {
+    if (stream_lines != nullptr && given >= kLeastStreamedBytes) {
+      stream_bytes(stream_lines, to, from, given);
+    } else {
+      std::memcpy(to, from, given);
+    }
+  }
+};
+
+template <class Body>
+void with_size(const IndexedCopy& copy, const Body& body) {
+  if (copy.item_bytes >= 2 * kLineBytes) return body(LongSize{copy.item_bytes, copy.stream_lines});
+  with_item_size<kLineBytes>(copy.item_bytes, body);
+}
+
+// Calls move(i, rows[i]), after asking for the item of `table` that a later call will need.
+template <class Size, class Move>
+void for_each_row(std::span<const std::uint64_t> rows, const std::byte* table, Size size,
+                  const Move move) {
+  std::size_t i = 0;
+  if (size.bytes() < kLeastStreamedBytes) {
+    for (; i + kRowsAhead < rows.size(); ++i) {
+      prefetch(table, rows[i + kRowsAhead] * size.bytes(), size.bytes());
+      move(i, rows[i]);
+    }
+  }
+  for (; i < rows.size(); ++i) move(i, rows[i]);
+}
+
+}  // namespace
+
+void IndexedCopy::gather(std::span<const std::uint64_t> rows) const {
+  with_size(*this, [&](const auto size) {
+    for_each_row(rows, from, size, [size, *this](std::size_t i, std::size_t row) {
+      size.copy(to + i * size.bytes(), from + row * size.bytes());
+    });
+  });
+}
+
+void IndexedCopy::scatter(std::span<const std::uint64_t> rows) const {
+  with_size(*this, [&](const auto size) {
+    for_each_row(rows, to, size, [size, *this](std::size_t i, std::size_t row) {
+      size.copy(to + row * size.bytes(), from + i * size.bytes());
+    });
+  });
+}
+
+void IndexedCopy::deal(std::span<const std::uint32_t> ids, std::uint64_t* places,
+                       std::size_t prefetch_bytes) const {
+  with_size(*this, [&](const auto size) {
+    for_each_item(ids, from, size, prefetch_bytes,
+                  [=, *this](std::size_t id, const std::byte* item) {
+                    size.copy(to + places[id]++ * size.bytes(), item);
+                  });
+  });
+}
+
+void IndexedCopy::append(std::size_t row, std::size_t rows) const {
+  LongSize{rows * item_bytes, stream_lines}.copy(to + row * item_bytes, from);
+}
+
+}  // namespace riffle::cpu

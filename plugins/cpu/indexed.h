@@ -1,0 +1,30 @@
+// Moves the items of a column by their rows' numbers.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "plugins/cpu/compress.h"
+
+namespace riffle::cpu {
+
+struct IndexedCopy {
+  std::byte* to;
+  const std::byte* from;
+  std::size_t item_bytes;
+  // If not null, long items bypass the caches. Then call finish_streaming.
+  StreamLines stream_lines;
+
+  // to[i] = from[rows[i]]
+  void gather(std::span<const std::uint64_t> rows) const;
+  // to[rows[i]] = from[i]
+  void scatter(std::span<const std::uint64_t> rows) const;
+  // to[places[ids[i]]++] = from[i]
+  void deal(std::span<const std::uint32_t> ids, std::uint64_t* places,
+            std::size_t prefetch_bytes) const;
+  // to[row + i] = from[i], for `rows` items.
+  void append(std::size_t row, std::size_t rows) const;
+};
+
+}  // namespace riffle::cpu
