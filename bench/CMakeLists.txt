@@ -5,6 +5,7 @@ target_link_libraries(riffle_bench_harness
   PUBLIC riffle riffle_internal fmt::fmt PRIVATE benchmark::benchmark)
 
 add_subdirectory(cpu)
+add_subdirectory(host)
 if(TARGET riffle_cuda)
   add_subdirectory(cuda)
 endif()

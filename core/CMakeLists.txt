@@ -8,6 +8,8 @@ add_library(riffle SHARED
   arguments.cpp buckets.cpp buffer.cpp call.cpp device.cpp event.cpp explain.cpp memory_pool.cpp partition.cpp
   permute.cpp plan.cpp plan_cache.cpp plugin_device.cpp plugin_loader.cpp runtime.cpp signature.cpp stream.cpp
   stream_state.cpp type.cpp
+  host/arena.cpp host/crew.cpp host/host_call.cpp host/host_table.cpp host/lane.cpp host/layout.cpp
+  host/pipeline.cpp host/placement.cpp
   operators/bucket_functions.cpp operators/comparison.cpp operators/op.cpp operators/source.cpp)
 add_library(riffle::riffle ALIAS riffle)
 riffle_embed(riffle operators/prelude.h)

@@ -6,6 +6,7 @@
 #include <charconv>
 #include <map>
 #include <mutex>
+#include <ranges>
 
 #include "core/access.h"
 #include "core/device_state.h"
@@ -29,10 +30,11 @@ class Registry {
   explicit Registry(const RuntimeOptions& options)
       : environment_(std::make_shared<Environment>(options)) {}
 
-  Device device(std::string_view name) {
+  Device device(std::string_view name, bool for_host_data) {
     const std::lock_guard lock(mutex_);
     if (name == "auto") name = config().device;
-    return name == "auto" ? first_device() : named_device(name);
+    if (name != "auto") return named_device(name);
+    return first_device(for_host_data ? backends_for_host_data() : config().backends);
   }
 
   std::vector<BackendStatus> statuses() {
@@ -134,9 +136,18 @@ class Registry {
     }
   }
 
-  Device first_device() {
+  std::vector<std::string> backends_for_host_data() const {
+    std::vector<std::string> names = config().backends;
+    for (const std::string& name : std::views::reverse(config().host_backends)) {
+      const auto listed = std::ranges::find(names, name);
+      if (listed != names.end()) std::rotate(names.begin(), listed, listed + 1);
+    }
+    return names;
+  }
+
+  Device first_device(const std::vector<std::string>& backends) {
     std::string problems;
-    for (const std::string& name : config().backends) {
+    for (const std::string& name : backends) {
       std::optional<Device> found;
       const std::string problem = problem_of([&] { found = open(name, 0); });
       if (found) return *found;
@@ -168,7 +179,9 @@ class Registry {
 Runtime::Runtime(const RuntimeOptions& options)
     : registry_(std::make_shared<detail::Registry>(options)) {}
 
-Device Runtime::device(std::string_view name) const { return registry_->device(name); }
+Device Runtime::device(std::string_view name) const { return registry_->device(name, false); }
+
+Device Runtime::host_device(std::string_view name) const { return registry_->device(name, true); }
 
 std::vector<BackendStatus> Runtime::backends() const { return registry_->statuses(); }
 

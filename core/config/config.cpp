@@ -52,12 +52,14 @@ class Loader {
     const Field root(document);
     if (root.empty()) return;
     check_version(root);  // First, since a newer file may well have unknown keys.
-    root.allow_only({"version", "device", "backends", "plugin_paths", "plugins", "schedule",
-                     "debug", "cache", "tuning"});
+    root.allow_only({"version", "device", "backends", "host_backends", "memory_budget",
+                     "plugin_paths", "plugins", "schedule", "debug", "cache", "tuning"});
 
     const fs::path folder = fs::absolute(file).parent_path();
     if (const auto field = root.find("device")) read_device(*field);
     if (const auto field = root.find("backends")) read_backends(*field);
+    if (const auto field = root.find("host_backends")) read_host_backends(*field);
+    if (const auto field = root.find("memory_budget")) config_.memory_budget = field->integer(0);
     if (const auto field = root.find("plugin_paths")) {
       const std::vector<fs::path> paths = read_paths(*field, folder);
       config_.plugin_paths.insert(config_.plugin_paths.begin(), paths.begin(), paths.end());
@@ -121,6 +123,14 @@ class Loader {
         refuse_at(item.origin(), fmt::format("backends lists {} twice; keep one", in_quotes(name)));
       }
       config_.backends.push_back(name);
+    }
+  }
+
+  void read_host_backends(const Field& list) {
+    config_.host_backends.clear();
+    for (const Field& item : list.items()) {
+      config_.host_backends.push_back(lower_case(item.text().value));
+      mentioned_.push_back({config_.host_backends.back(), item.origin()});
     }
   }
 

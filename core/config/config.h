@@ -16,11 +16,13 @@ namespace riffle::detail {
 struct Config {
   std::string device = "auto";
   std::vector<std::string> backends;
+  std::vector<std::string> host_backends;  // Tried first for host data, if among `backends`.
   std::vector<std::filesystem::path> plugin_paths;  // Absolute; a later layer's come first.
   // By backend: files whose presence shows that its hardware is installed.
   std::map<std::string, std::vector<std::filesystem::path>> device_files;
   // By backend: the default block sizes that the config overrides, as x, y, z.
   std::map<std::string, std::array<std::optional<Located<std::int64_t>>, 3>> block_sizes;
+  std::int64_t memory_budget = 0;  // 0 sets no limit.
   bool debug = false;
   std::int64_t cache_max_bytes = 0;
   std::vector<Rule> rules;  // Earliest first.

@@ -6,6 +6,7 @@
 #include "riffle/device.h"
 #include "riffle/error.h"
 #include "riffle/explain.h"
+#include "riffle/host_table.h"
 #include "riffle/op.h"
 #include "riffle/options.h"
 #include "riffle/partition.h"

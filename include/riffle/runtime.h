@@ -41,6 +41,9 @@ class RIFFLE_API Runtime {
   /// `device`, else the first backend that has one. An architecture in place of the ordinal
   /// ("cuda:sm_80") gives a stand-in that needs no hardware and serves `explain` alone.
   Device device(std::string_view name = "auto") const;
+  /// The same for data in host memory, where "auto" tries the config's `host_backends` first: by
+  /// default the CPU, which is done before the data could cross a GPU's bus.
+  Device host_device(std::string_view name = "auto") const;
 
   /// Tries every backend, in order of preference.
   std::vector<BackendStatus> backends() const;

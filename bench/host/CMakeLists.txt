@@ -1,0 +1,3 @@
+add_executable(riffle_bench_host main.cpp)
+target_link_libraries(riffle_bench_host PRIVATE riffle_bench_harness)
+add_dependencies(riffle_bench_host riffle_cpu)
