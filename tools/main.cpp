@@ -15,6 +15,19 @@ namespace {
 constexpr int kFailed = 1;
 constexpr int kBadUsage = 2;
 
+// CLI11 reads a positional "[a,b]" as a list. A last byte that no argument can hold prevents that.
+constexpr char kShield = '\0';
+
+// In reverse, as CLI11 takes them.
+std::vector<std::string> shielded_arguments(int argc, char** argv) {
+  std::vector<std::string> arguments;
+  for (int at = argc - 1; at > 0; --at) {
+    std::string& argument = arguments.emplace_back(argv[at]);
+    if (argument.starts_with('[') && argument.ends_with(']')) argument += kShield;
+  }
+  return arguments;
+}
+
 // An option with one value. What `take` refuses is a usage error.
 CLI::Option* add(CLI::App& app, const std::string& name, const std::string& value_name,
                  const std::string& help, std::function<void(const std::string&)> take) {
@@ -22,7 +35,7 @@ CLI::Option* add(CLI::App& app, const std::string& name, const std::string& valu
     for (const std::string& value : values) {
       if (value.empty()) throw CLI::ValidationError(name, "the value is empty");
       try {
-        take(value);
+        take(value.substr(0, value.find(kShield)));
       } catch (const Error& error) {
         throw CLI::ValidationError(name, error.what());
       }
@@ -64,9 +77,17 @@ void add_call(CLI::App& app, Call& call) {
       [&call](const std::string& value) { call.files.emplace_back(value); })
       ->expected(1, -1)
       ->allow_extra_args();
-  add_text(app, "--where", "EXPR", "A C++ expression that selects rows, such as 'x < 0'",
-           call.where)
-      ->required();
+  CLI::Option* where =
+      add_text(app, "--where", "EXPR", "A C++ expression that selects rows, such as 'x < 0'",
+               call.expression);
+  CLI::Option* by =
+      add_text(app, "--by", "EXPR", "A C++ expression that gives a row's bucket, such as 'x % 16'",
+               call.expression);
+  CLI::Option* buckets =
+      add(app, "--buckets", "K", "The number of buckets, for --by",
+          [&call](const std::string& value) { call.buckets = parse_buckets(value); });
+  by->excludes(where)->needs(buckets);
+  buckets->needs(by);
   add(app, "--param", "NAME[:TYPE]=VALUE", "A number that the expression uses; may be repeated",
       [&call](const std::string& value) {
         const auto parameter = parse_parameter(value);
@@ -86,12 +107,41 @@ void add_call(CLI::App& app, Call& call) {
       ->take_all();
 }
 
+// Refuses the flags that do not suit the primitive. `partition` with --by is bucket_partition.
+void check_routing(const Call& call, Question& question) {
+  using enum Primitive;
+  Primitive& primitive = question.primitive;
+  const auto require = [&](bool met, std::string_view flags) {
+    const std::string_view name = kPrimitiveNames[static_cast<std::size_t>(primitive)];
+    if (!met) throw CLI::ValidationError(fmt::format("{} takes {}", name, flags));
+  };
+  if (primitive == gather || primitive == scatter) {
+    require(call.expression.empty() && call.parameters.empty(), "no --where, --by or --param");
+    question.row_numbers = question.row_numbers.value_or(Scalar::int64);
+    return;
+  }
+  require(!question.row_numbers, "no --index-type");
+  if (primitive == partition) {
+    require(!call.expression.empty(), "either --where EXPR, or --by EXPR with --buckets K");
+    if (call.buckets) primitive = bucket_partition;
+  } else if (primitive == bucket_partition || primitive == permutation || primitive == histogram) {
+    require(call.buckets.has_value(), "--by EXPR with --buckets K");
+  } else {
+    require(!call.expression.empty() && !call.buckets, "--where EXPR");
+  }
+  require(!call.buckets || call.options.order != Order::reversed, "no --order reversed");
+}
+
 void define_partition(CLI::App& app, const Common& common, Call& call) {
   add_call(app, call);
   app.get_option("columns")->required();
   add_text(app, "-o,--output", "DIR", "The folder for the columns and offsets.npy", call.output)
       ->required();
-  app.callback([&] { run_partition(common, call); });
+  app.callback([&] {
+    Question question;
+    check_routing(call, question);
+    run_partition(common, call);
+  });
 }
 
 void define_explain(CLI::App& app, const Common& common, Call& call, Question& question) {
@@ -107,6 +157,9 @@ void define_explain(CLI::App& app, const Common& common, Call& call, Question& q
           [&question](const std::string& value) { question.shape.rows = parse_count(value); });
   types->needs(items)->excludes("columns");
   items->needs(types);
+  add(app, "--index-type", "TYPE",
+      "The type of gather's and scatter's row numbers (default: int64)",
+      [&question](const std::string& value) { question.row_numbers = parse_type(value); });
   add_choice<KernelPart>(app, "--show", "Print this part of each compiled kernel", kKernelPartNames,
                          question.show);
   add_text(app, "-o,--output", "DIR", "Ignored, so that 'explain' fits before a command line",
@@ -115,6 +168,7 @@ void define_explain(CLI::App& app, const Common& common, Call& call, Question& q
     if (call.files.empty() && question.shape.columns.empty()) {
       throw CLI::RequiredError("A .npy file, or --type with --items,");
     }
+    check_routing(call, question);
     run_explain(common, call, question);
   });
 }
@@ -136,11 +190,12 @@ int run(int argc, char** argv) {
   command("devices", "List the devices, and the plugins that did not load").callback([&] {
     run_devices(common);
   });
-  define_partition(command("partition", "Put the selected rows first"), common, call);
+  define_partition(command("partition", "Put the selected rows first, or group rows by bucket"),
+                   common, call);
   define_explain(command("explain", "Show what a call would run"), common, call, question);
 
   try {
-    app.parse(argc, argv);
+    app.parse(shielded_arguments(argc, argv));
   } catch (const CLI::ParseError& error) {
     if (error.get_exit_code() == 0) return app.exit(error);
     fmt::print(stderr, "riffle: {}\nRun with --help for the usage.\n", error.what());

@@ -7,6 +7,8 @@
 #include <charconv>
 #include <limits>
 
+#include "riffle/buckets.h"
+
 namespace riffle::cli {
 namespace {
 
@@ -35,13 +37,6 @@ Scalar parse_scalar(std::string_view text) {
   }
   return static_cast<Scalar>(
       parse_choice(text, std::vector<std::string_view>(names.begin(), names.end())));
-}
-
-Type parse_type(std::string_view text) {
-  const std::size_t open = text.find('[');
-  if (open == std::string_view::npos || !text.ends_with(']')) return parse_scalar(text);
-  return Type::row(parse_scalar(text.substr(0, open)),
-                   parse_count(text.substr(open + 1, text.size() - open - 2)));
 }
 
 // `text` as the one of the types that `scalar` stands for.
@@ -82,6 +77,21 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 std::int64_t parse_count(std::string_view text) {
   if (text.starts_with('-')) refuse(text, "a count from 0 up");
   return parse_number<std::int64_t>(text);
+}
+
+std::int64_t parse_buckets(std::string_view text) {
+  const auto count = parse_number<std::int64_t>(text);
+  if (count < 1 || count > Buckets::kMaxCount) {
+    refuse(text, fmt::format("a number of buckets from 1 to {}", Buckets::kMaxCount));
+  }
+  return count;
+}
+
+Type parse_type(std::string_view text) {
+  const std::size_t open = text.find('[');
+  if (open == std::string_view::npos || !text.ends_with(']')) return parse_scalar(text);
+  return Type::row(parse_scalar(text.substr(0, open)),
+                   parse_count(text.substr(open + 1, text.size() - open - 2)));
 }
 
 std::vector<Type> parse_types(std::string_view text) {

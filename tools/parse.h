@@ -18,6 +18,12 @@ std::size_t parse_choice(std::string_view text, std::span<const std::string_view
 /// A decimal number from 0 up.
 std::int64_t parse_count(std::string_view text);
 
+/// A number of buckets, from 1 to Buckets::kMaxCount.
+std::int64_t parse_buckets(std::string_view text);
+
+/// "float32", or "uint8[12]" for a row.
+Type parse_type(std::string_view text);
+
 /// "float32,uint8[12]"
 std::vector<Type> parse_types(std::string_view text);
 

@@ -1,4 +1,4 @@
-"""Runs the command that RIFFLE_BIN names (default: build/bin/riffle) on RIFFLE_DEVICE."""
+"""Runs RIFFLE_BIN (default: build/bin/riffle) on RIFFLE_DEVICE (default: cpu)."""
 
 import os
 import shutil
@@ -15,7 +15,13 @@ from support import Riffle  # noqa: E402
 def environment(tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
     env = {k: v for k, v in os.environ.items() if k not in ("RIFFLE_CONFIG", "RIFFLE_DEBUG")}
-    return env | {"XDG_CONFIG_HOME": str(home / "config"), "RIFFLE_CACHE_DIR": str(home / "cache")}
+    return env | {
+        "XDG_CONFIG_HOME": str(home / "config"),
+        "RIFFLE_CACHE_DIR": str(home / "cache"),
+        "RIFFLE_DEVICE": env.get("RIFFLE_DEVICE") or "cpu",
+        # A killed run cannot remove the compiler's folder.
+        "TMPDIR": str(tmp_path_factory.mktemp("tmp")),
+    }
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import numpy as np
 
 KEYS = np.array([5, -2, 7, 0, -9, 3, -1, 8], dtype="<i4")
 NEGATIVE = ("--where", "x < 0", "-o", "out")
+ENDLESS = "[] { for (volatile bool go = true; go;) {} return true; }()"
 
 
 class Riffle:
@@ -46,6 +47,12 @@ class Riffle:
         assert_partitioned(files, mask)
         return report
 
+    def check_buckets(self, files, ids, count, by, *args):
+        """The same for `count` buckets, where `ids` are NumPy's for the expression `by`."""
+        report = self.json("partition", *files, "--by", by, f"--buckets={count}", "-oout", *args)
+        assert report["offsets"] == assert_bucketed(files, ids, count)
+        return report
+
 
 def load(path):
     with open(path, "rb") as file:
@@ -58,14 +65,20 @@ def as_bytes(array):
 
 
 def assert_partitioned(files, mask):
+    assert_bucketed(files, ~mask, 2)
+
+
+def assert_bucketed(files, ids, count):
+    """Checks out/ against a stable sort by id, and returns the offsets."""
     offsets = load("out/offsets.npy")
     assert offsets.dtype == np.int64
-    assert offsets.tolist() == [0, np.count_nonzero(mask), len(mask)]
-    order = np.argsort(~mask, kind="stable")
+    assert offsets.tolist() == [0, *np.bincount(ids, minlength=count).cumsum().tolist()]
+    order = np.argsort(ids, kind="stable")
     for file in files:
         column, result = load(file), load(Path("out", Path(file).name))
         assert (result.dtype, result.shape) == (column.dtype, column.shape)
         assert as_bytes(result).tobytes() == as_bytes(column)[order].tobytes()
+    return offsets.tolist()
 
 
 def save(name, array, version=None):

@@ -7,7 +7,10 @@ import numpy as np
 import pytest
 from support import KEYS, NEGATIVE, save
 
-SHAPE = ("--type", "float32", "--items", "1000000", "--where", "x < 0")
+TABLE = ("--type", "float32", "--items", "1000000")
+WHERE = ("--where", "x < 0")
+BY = ("--by", "x * 100", "--buckets", "100")
+SHAPE = (*TABLE, *WHERE)
 KERNELS = {"cpu": ("look_back", "two_pass"), "cuda": ("one_pass", "two_pass")}
 
 
@@ -64,11 +67,17 @@ def test_files_and_types_give_one_plan(riffle):
 
 
 @pytest.mark.parametrize(
-    "primitive", ["partition", "partition_copy", "select", "select_indices", "count"]
+    ("primitive", "routing"),
+    [
+        *[(p, WHERE) for p in ("partition", "partition_copy", "select", "select_indices", "count")],
+        *[(p, BY) for p in ("bucket_partition", "permutation", "histogram")],
+        ("gather", ()),
+        ("scatter", ("--index-type", "uint32")),
+    ],
 )
-def test_text_has_the_plan(riffle, primitive):
-    plan = riffle.json("explain", primitive, *SHAPE)
-    text = " ".join(riffle.run("explain", primitive, *SHAPE).stdout.split())
+def test_text_has_the_plan(riffle, primitive, routing):
+    plan = riffle.json("explain", primitive, *TABLE, *routing)
+    text = " ".join(riffle.run("explain", primitive, *TABLE, *routing).stdout.split())
     assert plan["primitive"] == primitive
     assert plan["launches"]
     for launch in plan["launches"]:
@@ -78,6 +87,16 @@ def test_text_has_the_plan(riffle, primitive):
         assert f"{knob} {setting['value']} from {setting['origin']}" in text
     assert "occupancy" in text
     assert "scratch" in text
+
+
+def test_partition_by_buckets_is_bucket_partition(riffle):
+    plan = riffle.json("explain", "partition", *TABLE, *BY)
+    assert plan == riffle.json("explain", "bucket_partition", *TABLE, *BY)
+    assert plan["buckets"] == 100
+
+
+def test_row_numbers_are_integers(riffle):
+    assert "float32" in riffle.refusal("explain", "gather", *TABLE, "--index-type", "float32")
 
 
 def test_show_source(riffle):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from support import KEYS, NEGATIVE, assert_partitioned, save, snapshot
+from support import ENDLESS, KEYS, NEGATIVE, assert_partitioned, save, snapshot
 
 POSITIVE = ("--where", "x > 0", "-o", "out")
 
@@ -98,8 +98,7 @@ def test_no_room_keeps_the_earlier_result(riffle, files):
 @pytest.mark.parametrize(("number", "status"), [(signal.SIGKILL, -9), (signal.SIGBUS, 1)])
 def test_death_while_writing_keeps_the_earlier_result(riffle, files, number, status):
     before = snapshot("out")
-    endless = "[] { for (volatile bool go = true; go;) {} return true; }()"
-    with riffle.start("partition", *files, "--where", endless, "-o", "out", "--device=cpu") as run:
+    with riffle.start("partition", *files, "--where", ENDLESS, "-o", "out", "--device=cpu") as run:
         while run.poll() is None and not Path("out/.riffle-new/b.npy").exists():
             pass
         run.send_signal(number)
@@ -136,7 +135,7 @@ def test_simultaneous_runs_leave_one_whole_result(riffle, files):
 
 
 @pytest.mark.parametrize(
-    "name", [b"caf\xe9.npy", b'a b,"c"\n{0}$(d).npy', b"[a,b].npy", b"explain"]
+    "name", [b"caf\xe9.npy", b'a b,"c"\n{0}$(d).npy', b"[a,b].npy", b"[a,b]", b"[]", b"explain"]
 )
 def test_any_file_name(riffle, name):
     report = riffle.check_partition([save(os.fsdecode(name), KEYS)], KEYS < 0)

@@ -9,6 +9,7 @@ import pytest
 from support import KEYS, NEGATIVE, save
 
 PARTITION = "partition a.npy --where x -o out"
+BY = "partition a.npy --by x -o out"
 EXPLAIN = "explain count --where x"
 
 
@@ -23,6 +24,13 @@ EXPLAIN = "explain count --where x"
         ("partition --where x -o out", "columns"),
         ("partition a.npy --where x -o ''", "empty"),
         (f"{PARTITION} --where y", "--where"),
+        (f"{PARTITION} --by x --buckets 2", "excludes"),
+        (f"{PARTITION} --buckets 2", "--by"),
+        (BY, "--buckets"),
+        (f"{BY} --buckets 0", "1 to 16777216"),
+        (f"{BY} --buckets 16777217", "1 to 16777216"),
+        (f"{BY} --buckets 2.5", "2.5"),
+        (f"{BY} --buckets 2 --order reversed", "reversed"),
         (f"{PARTITION} --order sorted", "stable, unordered, reversed"),
         (f"{PARTITION} --param v", "NAME=VALUE"),
         (f"{PARTITION} --param v=1 --param v:int8=2", "twice"),
@@ -40,6 +48,10 @@ EXPLAIN = "explain count --where x"
         (f"{PARTITION} --param v:float16=1", "float32"),
         (f"{PARTITION} --use a=1 --use a=2", "twice"),
         ("explain sort a.npy --where x", "partition_copy"),
+        ("explain histogram a.npy --where x", "--by"),
+        ("explain select a.npy --by x --buckets 2", "--where"),
+        ("explain gather a.npy --where x", "no --where"),
+        (f"{EXPLAIN} a.npy --index-type int32", "no --index-type"),
         (EXPLAIN, "--type"),
         (f"{EXPLAIN} --type int8", "--items"),
         (f"{EXPLAIN} --type int8 --items=-1", "from 0 up"),

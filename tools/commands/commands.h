@@ -13,27 +13,35 @@ namespace riffle::cli {
 
 /// The flags of every command.
 struct Common {
+  using Log = decltype(RuntimeOptions::log);
+
   std::optional<std::string> device_name;
   std::filesystem::path config;
   bool json = false;
 
-  Runtime runtime() const { return Runtime({.config_file = config}); }
+  Runtime runtime(const Log& log = {}) const { return Runtime({config, log}); }
   Device device() const { return runtime().device(device_name.value_or("auto")); }
+  /// The device for files.
+  Device host_device(const Log& log = {}) const {
+    return runtime(log).host_device(device_name.value_or("auto"));
+  }
 };
 
 /// A call of a primitive on .npy files, which `explain` takes as the other commands do.
 struct Call {
   std::vector<std::filesystem::path> files;
-  std::string where;
+  std::string expression;
+  std::optional<std::int64_t> buckets;  ///< With none, the expression is a predicate.
   std::vector<std::pair<std::string, Value>> parameters;
   Options options;
   std::filesystem::path output;
 
   Op op() const {
-    Op result(where);
+    Op result(expression);
     for (const auto& [name, value] : parameters) result = result.with(name, value);
     return result;
   }
+  Buckets by() const { return {op(), buckets.value_or(0)}; }
 };
 
 enum class KernelPart { source, log, ptx };
@@ -41,7 +49,8 @@ inline constexpr std::array<std::string_view, 3> kKernelPartNames{"source", "log
 
 struct Question {
   Primitive primitive = Primitive::partition;
-  Shape shape;  ///< Used when the call has no files.
+  Shape shape;                      ///< Used when the call has no files.
+  std::optional<Type> row_numbers;  ///< Set for gather and scatter alone.
   std::optional<KernelPart> show;
 };
 

@@ -7,6 +7,12 @@
 namespace riffle::cli {
 namespace {
 
+Routing routing_of(const Call& call, const Question& question) {
+  if (question.row_numbers) return *question.row_numbers;
+  if (call.buckets) return call.by();
+  return call.op();
+}
+
 void add_call(Report& report, const DeviceInfo& device, Primitive primitive, const Shape& shape) {
   const std::string_view name = kPrimitiveNames[static_cast<std::size_t>(primitive)];
   std::vector<std::string> types(shape.columns.size());
@@ -76,11 +82,16 @@ void show_kernels(Report& report, const Explanation& plan, KernelPart part) {
 
 void run_explain(const Common& common, const Call& call, const Question& question) {
   const Shape shape = call.files.empty() ? question.shape : shape_of(open_table(call.files));
-  const Device device = common.device();
-  const Explanation plan = explain(device, question.primitive, shape, call.op(), call.options);
+  const Device device = call.files.empty() ? common.device() : common.host_device();
+  const Explanation plan =
+      explain(device, question.primitive, shape, routing_of(call, question), call.options);
 
   Report report;
   add_call(report, device.info(), question.primitive, shape);
+  if (call.buckets) {
+    report.json["buckets"] = *call.buckets;
+    report.line("buckets", std::to_string(*call.buckets));
+  }
   add_policy(report, plan);
   add_launches(report, plan);
   if (question.show) show_kernels(report, plan, *question.show);
