@@ -8,7 +8,7 @@ namespace {
 // Partitions bytes by their top `width` bits.
 void check_huge(Context& context, std::int64_t rows, int width, const Policy& policy = {}) {
   const Stream& stream = context.stream;
-  const Buckets buckets = Buckets::bits(8 - width, width);
+  const Buckets buckets = Buckets::bits((8 - width) % 8, width);
   const Options options{.tuning = policy};
   const auto scratch = static_cast<std::int64_t>(scratch_bytes(
       context.device, Primitive::bucket_partition, {{Scalar::uint8}, rows}, buckets, options));
@@ -48,9 +48,13 @@ CONFORMANCE_TEST_FROM(huge, buckets_huge, one_bucket_above_2_to_the_32) {
   check_huge(context, (1LL << 32) + 1, 0);
 }
 
-// Tiles of 128 rows or fewer make tiles x buckets pass 2^31.
+// A GPU's least tiles, of 128 rows or fewer, make tiles x buckets pass 2^31.
 CONFORMANCE_TEST_FROM(huge, buckets_huge, with_the_most_tiles) {
-  check_huge(context, (1LL << 31) + 1, 7, least_policy(context.device));
+  Policy policy = least_policy(context.device);
+  // These would split the buckets among several passes.
+  policy.erase("digit_bits");
+  policy.erase("groups");
+  check_huge(context, (1LL << 31) + 1, 7, policy);
 }
 
 }  // namespace
