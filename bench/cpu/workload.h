@@ -111,7 +111,7 @@ inline Timer copy_timer(const std::vector<Buffer>& columns, const Buffer& spare)
     for (const Buffer& in : columns) parallel_memcpy(spare.data(), in.data(), in.bytes());
   });
   const Timer own = timer(bytes, [=] {
-    for (const Buffer& in : columns) cpu_stream().copy(in, spare);
+    for (const Buffer& in : columns) cpu_stream().copy(in, spare.as(in.type()));
   });
   return [=] { return std::min(plain(), own()); };
 }

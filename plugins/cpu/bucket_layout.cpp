@@ -55,10 +55,10 @@ SortLayout fit_sort(const Policy& policy, const Widths& widths, std::size_t rows
 }  // namespace
 
 BucketLayout::BucketLayout(const Policy& policy, const Widths& widths, std::size_t rows,
-                           std::size_t buckets, bool costly_ids)
+                           std::size_t buckets, IdReuse reuse)
     : whole(fit_sort(policy, widths, rows, buckets)) {
   const bool moves = !widths.columns.empty();
-  if (moves && policy.keeps_ids.value_or(costly_ids)) {
+  if (moves && reuse.keeps) {
     id_bytes = buckets <= 1 << 8 ? 1 : buckets <= 1 << 16 ? 2 : 4;
   }
   work_offset = column_room(rows, id_bytes);
@@ -67,9 +67,9 @@ BucketLayout::BucketLayout(const Policy& policy, const Widths& widths, std::size
 
   low_bits = std::min<unsigned>(std::bit_width((buckets - 1) / policy.groups), kMaxLowBits);
   const std::size_t group_buckets = std::size_t{1} << low_bits;
-  Widths with_low_bits = widths;
-  with_low_bits.add_column(sizeof(std::uint16_t));
-  groups = fit_sort(policy, with_low_bits, rows, divide_up(buckets, group_buckets));
+  Widths first_level = widths;
+  if (reuse.carries) first_level.add_column(sizeof(std::uint16_t));
+  groups = fit_sort(policy, first_level, rows, divide_up(buckets, group_buckets));
   large_group = fit_sort(policy, widths, rows, group_buckets);
   small_group = {.buckets = group_buckets,
                  .tile_rows = large_group.tile_rows,
@@ -80,7 +80,7 @@ BucketLayout::BucketLayout(const Policy& policy, const Widths& widths, std::size
 
   table_offset = work_offset + column_room(groups.buckets + 1, sizeof(std::int64_t));
   sorts_offset = table_offset;
-  for (const std::size_t bytes : with_low_bits.columns) sorts_offset += column_room(rows, bytes);
+  for (const std::size_t bytes : first_level.columns) sorts_offset += column_room(rows, bytes);
   scratch_bytes = std::max({scratch_bytes, sorts_offset + groups.scratch_bytes(),
                             sorts_offset + large_group.scratch_bytes(),
                             sorts_offset + groups.threads * small_group.scratch_bytes()});

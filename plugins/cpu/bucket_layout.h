@@ -9,10 +9,15 @@
 
 namespace riffle::cpu {
 
+// How the sweeps after the first learn a row's id.
+struct IdReuse {
+  bool keeps;    // From scratch memory, not from the bucket function.
+  bool carries;  // For a second level: from its low bits, which move with the row.
+};
+
 struct BucketLayout {
-  // `costly_ids` says that evaluating the bucket function again is worse than keeping its ids.
   BucketLayout(const Policy& policy, const Widths& widths, std::size_t rows, std::size_t buckets,
-               bool costly_ids);
+               IdReuse reuse);
 
   bool has_two_levels() const { return low_bits != 0; }
 

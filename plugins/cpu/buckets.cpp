@@ -14,16 +14,22 @@ namespace {
 
 // What a plan does, whatever the length.
 struct Task {
-  Task(const riffle_signature& signature, Simd simd, const riffle_cache& cache)
+  Task(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache)
       : primitive(signature.primitive),
         buckets(signature.buckets),
         widths(signature),
-        kernels(simd),
-        identify(identify_for(signature, simd, cache)) {
+        kernels(policy.simd),
+        identify(identify_for(signature, policy.simd, cache)),
+        key_columns(signature.key_columns, signature.key_columns + signature.key_count) {
+    const std::uint32_t kind = signature.op->kind;
+    // Text may be slow, and keeping a byte for each row costs little even if it is not.
+    reuse.keeps = policy.keeps_ids.value_or(kind == RIFFLE_OPERATOR_SPLITTERS ||
+                                            (kind == RIFFLE_OPERATOR_TEXT && buckets <= 1 << 8));
+    reuse.carries = reuse.keeps || std::ranges::count(key_columns, -1) != 0;
     for (const std::uint32_t scalar : {RIFFLE_UINT8, RIFFLE_UINT16, RIFFLE_UINT32}) {
       const riffle_type type{scalar, 0};
       read_ids[riffle_type_bytes(type) / 2] =
-          identify_built_in(simd, RIFFLE_OPERATOR_IDS, {&type, 1});
+          identify_built_in(policy.simd, RIFFLE_OPERATOR_IDS, {&type, 1});
     }
   }
 
@@ -32,6 +38,8 @@ struct Task {
   Widths widths;
   GroupingKernels kernels;
   Identify identify;
+  std::vector<std::int32_t> key_columns;
+  IdReuse reuse{};
   std::array<Identify, 3> read_ids;  // Of 1, 2 and 4 bytes.
 };
 
@@ -76,8 +84,7 @@ class Run {
 
  private:
   CountingSort one_level() const {
-    return {
-        task_.kernels, layout_.whole, scratch_ + layout_.work_offset, 0, rows_, task_.buckets, 0};
+    return {task_.kernels, layout_.whole, scratch_ + layout_.work_offset, 0, rows_, task_.buckets};
   }
 
   // `column` points to the ids' address, and must outlive the result.
@@ -94,7 +101,10 @@ class Run {
     sort.count(ids_, columns, bad_, keeps ? scratch_ : nullptr, layout_.id_bytes);
     if (bad_.found()) return;
     sort.write_offsets(offsets);
-    sort.move(keeps ? stored_ids(&call_.scratch, layout_.id_bytes) : ids_, columns);
+    IdSource ids = keeps ? stored_ids(&call_.scratch, layout_.id_bytes) : ids_;
+    // Keys that move are prefetched as they do, at an even pace.
+    if (!task_.reuse.carries) ids.request.prefetch_bytes = 0;
+    sort.move(ids, columns);
   }
 
   // Whether, in a sample, neighbouring rows share so few buckets that one level stays in the cache.
@@ -117,7 +127,9 @@ class Run {
   void two_levels() {
     // The first level fills a table in scratch, which the second reads.
     std::vector<SortedColumn> first_columns = columns_;
-    first_columns.push_back({SortedColumn::Holds::low_bits, sizeof(std::uint16_t), {}, {}});
+    if (task_.reuse.carries) {
+      first_columns.push_back({SortedColumn::Holds::low_bits, sizeof(std::uint16_t), {}, {}});
+    }
     std::byte* table = scratch_ + layout_.table_offset;
     for (SortedColumn& column : first_columns) {
       column.to = table;
@@ -131,13 +143,20 @@ class Run {
     const std::size_t groups = layout_.groups.buckets;
     auto* const starts = reinterpret_cast<std::int64_t*>(scratch_ + layout_.work_offset);
     std::byte* const work = scratch_ + layout_.sorts_offset;
-    sort_input({task_.kernels, layout_.groups, work, 0, rows_, groups, layout_.low_bits},
+    sort_input({task_.kernels, layout_.groups, work, 0, rows_, groups, {.shift = layout_.low_bits}},
                first_columns, starts);
     if (bad_.found()) return;
     starts[groups] = call_.rows;
 
-    const void* const low_bits = first_columns.back().to;
-    const IdSource ids = stored_ids(&low_bits, sizeof(std::uint16_t));
+    std::vector<const void*> keys;
+    IdSource ids = ids_;
+    if (task_.reuse.carries) {
+      keys.push_back(first_columns.back().to);
+      ids = stored_ids(nullptr, sizeof(std::uint16_t));
+    } else {
+      for (const std::int32_t column : task_.key_columns) keys.push_back(columns_[column].from);
+    }
+    ids.request.keys = keys.data();
     const auto rows_of = [&](std::size_t group) -> std::size_t {
       return starts[group + 1] - starts[group];
     };
@@ -149,7 +168,7 @@ class Run {
                               static_cast<std::size_t>(starts[group]),
                               rows_of(group),
                               std::min(layout.buckets, task_.buckets - bucket),
-                              0};
+                              {.mask = (1U << layout_.low_bits) - 1}};
       sort.count(ids, columns_, bad_);
       sort.write_offsets(call_.sizes + bucket);
       sort.move(ids, columns_);
@@ -176,10 +195,7 @@ class Run {
 class BucketPlan final : public plugin::Plan {
  public:
   BucketPlan(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache)
-      : task_(signature, policy.simd, cache),
-        policy_(policy),
-        costly_ids_(signature.op->kind != RIFFLE_OPERATOR_IDS &&
-                    signature.op->kind != RIFFLE_OPERATOR_BITS) {}
+      : task_(signature, policy, cache), policy_(policy) {}
 
   void workspace(std::int64_t rows, riffle_workspace& workspace) override {
     workspace.scratch_bytes = fit(rows).scratch_bytes;
@@ -212,12 +228,11 @@ class BucketPlan final : public plugin::Plan {
 
  private:
   BucketLayout fit(std::size_t rows) const {
-    return {policy_, task_.widths, rows, task_.buckets, costly_ids_};
+    return {policy_, task_.widths, rows, task_.buckets, task_.reuse};
   }
 
   Task task_;
   Policy policy_;
-  bool costly_ids_;
 };
 
 }  // namespace

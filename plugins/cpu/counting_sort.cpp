@@ -43,7 +43,7 @@ class Tile {
   }
 
   void count(std::uint64_t* counts) {
-    drop_low_bits();
+    take_digit();
     if (sort_.layout.splits) {
       alignas(kLineBytes) std::uint8_t narrow[kMaxTileRows];
       sort_.kernels.ids.narrow(ids_.data(), ids_.size(), 1, narrow);
@@ -55,8 +55,9 @@ class Tile {
     for (const std::uint32_t id : grouping_.loose_ids()) ++counts[id];
   }
 
-  void group() {
-    drop_low_bits();
+  void group(bool needs_low_bits) {
+    if (needs_low_bits) sort_.kernels.ids.narrow(ids_.data(), ids_.size(), sizeof *low_, low_);
+    take_digit();
     if (!sort_.layout.peels) return grouping_.find_runs(ids_);
     if (!sort_.layout.splits) return grouping_.peel(ids_);
     grouping_.split(ids_, sort_.buckets);
@@ -88,8 +89,9 @@ class Tile {
   }
 
  private:
-  void drop_low_bits() {
-    if (sort_.shift != 0) sort_.kernels.ids.divide(ids_.data(), ids_.size(), sort_.shift, low_);
+  void take_digit() {
+    if (sort_.digit == Digit{}) return;
+    sort_.kernels.ids.take_digit(ids_.data(), ids_.size(), sort_.digit.shift, sort_.digit.mask);
   }
 
   const std::byte* arranged(const SortedColumn& column) {
@@ -226,7 +228,7 @@ void CountingSort::move(const IdSource& ids, std::span<const SortedColumn> colum
     Tile tile(*this);
     for (std::size_t row = chunk.first; row < chunk.last; row += layout.tile_rows) {
       tile.read(ids, row, std::min(layout.tile_rows, chunk.last - row));
-      tile.group();
+      tile.group(columns.back().holds == SortedColumn::Holds::low_bits);
       for_combiners(*this, columns, thread, [&](const SortedColumn& column, Combiner combiner) {
         tile.combine(column, combiner);
       });

@@ -28,7 +28,7 @@ struct IdSource {
 };
 
 struct SortedColumn {
-  enum class Holds { items, row_numbers, low_bits };
+  enum class Holds { items, row_numbers, low_bits };  // The last are the ids' lowest 16.
 
   Holds holds;
   std::size_t item_bytes;
@@ -62,6 +62,14 @@ struct SortLayout {
   }
 };
 
+// The bits of a row's id that are its bucket in one sort.
+struct Digit {
+  unsigned shift = 0;
+  std::uint32_t mask = ~std::uint32_t{0};
+
+  bool operator==(const Digit&) const = default;
+};
+
 struct CountingSort {
   const GroupingKernels& kernels;
   const SortLayout& layout;
@@ -69,7 +77,7 @@ struct CountingSort {
   std::size_t first;  // The rows fill the same range of the outputs.
   std::size_t rows;
   std::size_t buckets;
-  unsigned shift;  // A row's bucket is its id without this many low bits.
+  Digit digit = {};
 
   // Stores the ids in `kept`, `id_bytes` each, unless that is null. Nothing may follow a bad id.
   void count(const IdSource& ids, std::span<const SortedColumn> columns, FirstBadId& bad,
@@ -77,7 +85,7 @@ struct CountingSort {
   // Either of these follows. They write one number for each bucket.
   void write_sizes(std::int64_t* sizes) const;
   void write_offsets(std::int64_t* offsets) const;
-  // It follows write_offsets, and must be given the same ids as `count`.
+  // It follows write_offsets, and must be given the same ids as `count`. Low bits come last.
   void move(const IdSource& ids, std::span<const SortedColumn> columns) const;
 };
 

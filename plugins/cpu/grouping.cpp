@@ -43,24 +43,32 @@ void Grouping::split(std::span<const std::uint32_t> ids, std::size_t buckets) {
   reset(ids.size());
   kernels_.ids.narrow(ids.data(), rows_, 1, buffers_[0]);
   const std::byte* narrow = buffers_[0];
-  std::uint64_t counts[kMaxSplitBuckets];
-  std::fill_n(counts, buckets, 0);
-  kernels_.ids.count_few(reinterpret_cast<const std::uint8_t*>(narrow), rows_, buckets, counts);
-  for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
-    const auto rows = static_cast<std::uint32_t>(counts[bucket]);
-    if (rows != 0) runs_[run_count_++] = {bucket, rows};
-  }
+  std::uint32_t sizes[kMaxSplitBuckets];
+  sizes[0] = rows_;
   for (std::size_t bit = 1; bit < buckets; bit *= 2) {
+    const Step& step = steps_[step_count_];
     if (add_step(kernels_.bit_clear, narrow, bit) && 2 * bit < buckets) {
-      narrow = apply(steps_[step_count_ - 1], narrow, 1, 0);
+      narrow = apply(step, narrow, 1, {});
     }
+    kernels_.ids.split_sizes(step.mask, bit, sizes);
+  }
+  for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
+    if (sizes[bucket] != 0) runs_[run_count_++] = {bucket, sizes[bucket]};
   }
 }
 
 const std::byte* Grouping::arrange(const std::byte* items, std::size_t item_bytes,
                                    std::size_t prefetch_bytes) {
+  const std::byte* const ahead = items + prefetch_bytes;
+  if (step_count_ == 0) {
+    const std::size_t in_runs = (rows_ - loose_ids_.size()) * item_bytes;
+    if (prefetch_bytes != 0 && item_bytes < kLineBytes) prefetch(ahead, 0, in_runs);
+    return items;
+  }
+  // Each step prefetches a share, so that main memory works while the steps do.
+  const std::size_t share = prefetch_bytes != 0 ? rows_ * item_bytes / step_count_ : 0;
   for (std::size_t step = 0; step < step_count_; ++step) {
-    items = apply(steps_[step], items, item_bytes, step == 0 ? prefetch_bytes : 0);
+    items = apply(steps_[step], items, item_bytes, {ahead + step * share, share});
   }
   return items;
 }
@@ -79,9 +87,12 @@ void Grouping::pick(const Source& source, std::size_t picked, std::byte* to) con
 }
 
 const std::byte* Grouping::apply(const Step& step, const std::byte* items, std::size_t item_bytes,
-                                 std::size_t prefetch_bytes) {
+                                 std::span<const std::byte> ahead) {
   std::byte* const to = buffers_[items == buffers_[0] ? 1 : 0];
-  pick({{items, item_bytes, 0}, {step.mask, 0}, prefetch_bytes}, step.selected, to);
+  const std::size_t half = ahead.size() / 2;
+  prefetch(ahead.data(), 0, half);
+  pick({{items, item_bytes, 0}, {step.mask, 0}, 0}, step.selected, to);
+  prefetch(ahead.data(), half, half);
   pick({{items, item_bytes, 0}, {step.mask, kAllRows}, 0}, rows_ - step.selected,
        to + step.selected * item_bytes);
   return to;

@@ -69,7 +69,7 @@ class Grouping {
   bool add_step(Classify classify, const void* ids, std::uint64_t parameter);
   void pick(const Source& source, std::size_t picked, std::byte* to) const;
   const std::byte* apply(const Step& step, const std::byte* items, std::size_t item_bytes,
-                         std::size_t prefetch_bytes);
+                         std::span<const std::byte> ahead);
 
   const GroupingKernels& kernels_;
   std::size_t rows_ = 0;
@@ -80,7 +80,7 @@ class Grouping {
   Run runs_[kMaxSplitBuckets];
   alignas(kLineBytes) std::uint32_t peeled_ids_[kMaxTileRows];
   // Steps go from one to the other. The second side of a split may scribble on a tile's length.
-  alignas(kLineBytes) std::byte buffers_[2][2 * kMaxTileBytes + 2048];
+  alignas(kLineBytes) std::byte buffers_[2][2 * kMaxTileBytes];
 };
 
 }  // namespace riffle::cpu

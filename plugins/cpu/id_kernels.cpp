@@ -2,7 +2,10 @@
 
 #include <algorithm>
 #include <cstring>
+#include <numeric>
 #include <utility>
+
+#include "plugins/cpu/identify.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "plugins/cpu/id_kernels.cpp"
@@ -27,12 +30,8 @@ void narrow(const std::uint32_t* ids, std::size_t rows, std::size_t id_bytes, vo
   std::memcpy(to, ids, rows * sizeof *ids);
 }
 
-void divide(std::uint32_t* HWY_RESTRICT ids, std::size_t rows, unsigned shift,
-            std::uint16_t* HWY_RESTRICT low) {
-  for (std::size_t row = 0; row < rows; ++row) {
-    low[row] = static_cast<std::uint16_t>(ids[row] & ((1U << shift) - 1));
-    ids[row] >>= shift;
-  }
+void take_digit(std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask) {
+  for (std::size_t row = 0; row < rows; ++row) ids[row] = ids[row] >> shift & mask;
 }
 
 std::size_t run_length(const std::uint32_t* ids, std::size_t rows) {
@@ -56,6 +55,7 @@ void count_few(const std::uint8_t* ids, std::size_t rows, std::size_t buckets,
     std::size_t sums[kTogether] = {};
     for (std::size_t row = 0; row < whole; row += hn::Lanes(d)) {
       const auto vector = hn::LoadU(d, ids + row);
+#pragma GCC unroll 4
       for (std::size_t i = 0; i < kTogether; ++i) {
         sums[i] += hn::CountTrue(d, hn::Eq(vector, hn::Set(d, first + i)));
       }
@@ -67,9 +67,28 @@ void count_few(const std::uint8_t* ids, std::size_t rows, std::size_t buckets,
   for (std::size_t row = whole; row < rows; ++row) ++counts[ids[row]];
 }
 
+void split_sizes(const std::uint64_t* mask, std::size_t count, std::uint32_t* sizes) {
+  const std::size_t words = divide_up(std::reduce(sizes, sizes + count), kWordRows);
+  std::uint32_t before_word[kMaxTileRows / kWordRows + 1];
+  before_word[0] = 0;
+  for (std::size_t word = 0; word < words; ++word) {
+    before_word[word + 1] = before_word[word] + hwy::PopCount(mask[word]);
+  }
+  for (std::size_t run = 0, end = 0, before = 0; run < count; ++run) {
+    end += sizes[run];
+    std::size_t through = before_word[end / kWordRows];
+    if (end % kWordRows != 0) {
+      through += hwy::PopCount(mask[end / kWordRows] & first_rows(end % kWordRows));
+    }
+    sizes[count + run] = sizes[run] - (through - before);
+    sizes[run] = through - before;
+    before = through;
+  }
+}
+
 }  // namespace
 
-IdKernels make_id_kernels() { return {narrow, divide, run_length, count_few}; }
+IdKernels make_id_kernels() { return {narrow, take_digit, run_length, count_few, split_sizes}; }
 
 }  // namespace riffle::cpu::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

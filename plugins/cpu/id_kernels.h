@@ -11,13 +11,16 @@ namespace riffle::cpu {
 struct IdKernels {
   // Keeps each id's lowest `id_bytes` bytes: 1, 2 or 4.
   void (*narrow)(const std::uint32_t* ids, std::size_t rows, std::size_t id_bytes, void* to);
-  // Leaves each id's bits from `shift` up, and puts the others, at most 16, in `low`.
-  void (*divide)(std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint16_t* low);
+  // Replaces each id by (id >> shift) & mask.
+  void (*take_digit)(std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask);
   // How many ids equal the first, before one that does not.
   std::size_t (*run_length)(const std::uint32_t* ids, std::size_t rows);
   // Adds each bucket's rows to its count, with one comparison for each bucket.
   void (*count_few)(const std::uint8_t* ids, std::size_t rows, std::size_t buckets,
                     std::uint64_t* counts);
+  // A mask covers `count` runs of rows in turn. Each keeps its selected rows in sizes[run], and
+  // gives the rest to sizes[count + run].
+  void (*split_sizes)(const std::uint64_t* mask, std::size_t count, std::uint32_t* sizes);
 };
 
 IdKernels id_kernels(Simd simd);

@@ -20,7 +20,7 @@ template <std::size_t Piece>
 
 // Calls choose.operator()<Piece>() with copy_item's Piece, at most `Most`, for items of `bytes`.
 template <std::size_t Most, class Choose>
-auto with_piece(std::size_t bytes, Choose choose) {
+[[gnu::always_inline]] inline auto with_piece(std::size_t bytes, Choose choose) {
   if constexpr (Most > 1) {
     if (bytes < Most) return with_piece<Most / 2>(bytes, choose);
   }

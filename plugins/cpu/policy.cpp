@@ -29,7 +29,7 @@ constexpr riffle_knob kStores = choice("stores", kStoresNames);
 constexpr riffle_knob kSimd = choice("simd", kSimdNames);
 constexpr riffle_knob kMethod = choice("method", kMethodNames);
 constexpr riffle_knob kSlotBytes =
-    number("slot_bytes", kLineBytes, 1024, 128, RIFFLE_KNOB_POWER_OF_TWO);
+    number("slot_bytes", kLineBytes, 1024, 512, RIFFLE_KNOB_POWER_OF_TWO);
 constexpr riffle_knob kGroups = number("groups", 2, 4096, 256, RIFFLE_KNOB_POWER_OF_TWO);
 constexpr riffle_knob kIds = choice("ids", kIdsNames);
 

@@ -46,7 +46,7 @@ RIFFLE_INLINE BadId write_ids(const IdRequest& request, const IdOf id_of, const 
   // The halves are checked apart, so that an id of 32 bits needs no wider lanes.
   unsigned highest = 0;
   unsigned upper = 0;
-  for (size_t row = 0; row < rows; row += 64) {
+  for (size_t row = 0; row < rows && request.prefetch_bytes != 0; row += 64) {
     (prefetch(keys + first + row, request.prefetch_bytes), ...);
   }
   for (size_t row = 0; row < rows; ++row) {
