@@ -50,7 +50,7 @@ bool is_partition(const Job& job, const Keys& keys, const Result& result) {
 }
 
 template <class Work>
-Timer wall_time(Work work) {
+Timer wall_time(const Work& work) {
   return [work] {
     const auto start = std::chrono::steady_clock::now();
     work();
@@ -77,11 +77,13 @@ Race prepare(const Job& job, const Stream& chosen, const Stream& rival) {
     });
   };
 
-  Race race{.riffle = contender(chosen, data->ours),
-            .peers = {{rival.device().info().id, contender(rival, data->theirs)}},
-            .check = [=] {
-              return data->ours == data->theirs && is_partition(job, data->keys, data->ours);
-            }};
+  Race race;
+  race.riffle = contender(chosen, data->ours);
+  race.peers.push_back({rival.device().info().id, {}});
+  race.peers[0].time = contender(rival, data->theirs);
+  race.check = [=] {
+    return data->ours == data->theirs && is_partition(job, data->keys, data->ours);
+  };
   if (job.bucket_bits == 0 && job.budget_share == 0) {
     // The download lands in the output that the next timer overwrites.
     race.copy =

@@ -13,7 +13,8 @@ std::vector<Run> Placement::place(std::span<const std::int64_t> chunk_offsets) {
     const std::int64_t rows = chunk_offsets[part + 1] - chunk_offsets[part];
     if (rows == 0) continue;
     const std::int64_t size = offsets_[part + 1] - offsets_[part];
-    if ((placed_[part] += rows) > size) {
+    placed_[part] += rows;
+    if (placed_[part] > size) {
       refuse(
           "part {} has more than the {} rows that were counted: the input must not change during "
           "the call, and the operator must depend on its row alone",

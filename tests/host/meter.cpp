@@ -23,8 +23,9 @@ struct Readings {
 
   bool on_device(const void* address) const {
     const auto* byte = static_cast<const char*>(address);
-    auto block = blocks.upper_bound(byte);
-    return block != blocks.begin() && (--block, byte < block->first + block->second);
+    return std::ranges::any_of(blocks, [&](const auto& block) {
+      return block.first <= byte && byte < block.first + block.second;
+    });
   }
 } readings;
 std::mutex mutex;

@@ -68,9 +68,8 @@ Outcome partition_table(const Stream& stream, std::vector<NpyColumn>& table, con
   return {std::move(offsets), std::chrono::duration<double>(Clock::now() - start).count()};
 }
 
-void add_offsets(Report& report, std::span<const std::int64_t> offsets) {
+void summarise_offsets(Report& report, std::span<const std::int64_t> offsets) {
   constexpr std::size_t kMostShown = 17;
-  report.json["offsets"] = offsets;
   if (offsets.size() <= kMostShown) {
     return report.line("offsets", fmt::format("{}", fmt::join(offsets, " ")));
   }
@@ -112,13 +111,15 @@ Report partition_files(const Common& common, const Call& call) {
 
   const DeviceInfo& info = device.info();
   Report report;
-  add_offsets(report, offsets);
+  summarise_offsets(report, offsets);
   report.json.update({{"rows", offsets.back()}, {"device", info.id}});
   report.line("device", fmt::format("{} ({})", info.id, info.name));
   add_speed(report, bytes, seconds);
   for (std::size_t i = 0; i <= table.size(); ++i) {
     report.json["files"].push_back(files.path(i).string());
   }
+  // There may be millions: the object would copy them each time that it grew.
+  if (common.json) report.json["offsets"] = offsets;
   return report;
 }
 
