@@ -1,47 +1,70 @@
-# Hopper. Measured on an H100 80GB HBM3 with random items, half of them selected.
+# Hopper. Measured on random items; docs/gpu.md describes the knobs.
 version: 1
 tuning:
   - match: {backend: cuda, arch: sm_90}
-    use: {launch: early}
+    use: {launch: early, prefetch_tiles: 1}
 
-  # Streaming: two-way sweeps. Each tile costs a look-back over the resident blocks, so few blocks
-  # with large tiles are fastest.
-  - match: &sweep
+  # ---- By a predicate ----
+
+  # Each tile of a sweep looks back over the resident blocks, so long inputs want few blocks with
+  # large tiles.
+  - match: &two_way
       {backend: cuda, arch: sm_90, primitive: [partition, partition_copy, select, select_indices]}
     use: {kernel: one_pass, block_threads: 256, items_per_thread: 48, min_blocks: 2}
-  - match: {<<: *sweep, item_bytes: 1}
+  - match: {<<: *two_way, item_bytes: 1}
     use: {items_per_thread: 128, min_blocks: 3}
-  - match: {<<: *sweep, item_bytes: 2, min_items: 33554432}
+  - match: {<<: *two_way, item_bytes: 2, min_items: 33554432}
     use: {block_threads: 1024, items_per_thread: 48, min_blocks: 1}
-  - match: {<<: *sweep, item_bytes: 4, min_items: 33554432}
+  - match: {<<: *two_way, item_bytes: 4, min_items: 33554432}
     use: {block_threads: 1024, items_per_thread: 16, min_blocks: 1}
-  - match: {<<: *sweep, item_bytes: 8, min_items: 33554432}
+  - match: {<<: *two_way, item_bytes: 8, min_items: 8388608}
     use: {block_threads: 1024, items_per_thread: 12, min_blocks: 1}
-  - match: {<<: *sweep, primitive: select, item_bytes: 1}
-    use: {block_threads: 512, items_per_thread: 128, min_blocks: 2, load_path: streaming}
-  - match: {<<: *sweep, primitive: select, item_bytes: 4, min_items: 33554432}
+  - match: {<<: *two_way, primitive: select, item_bytes: 1}
+    use: {block_threads: 384, min_blocks: 2}
+  - match: {<<: *two_way, primitive: select, item_bytes: 4, min_items: 33554432}
     use: {items_per_thread: 24}
-  - match: {<<: *sweep, primitive: partition, order: stable}
-    use: {kernel: two_pass, block_threads: 512, items_per_thread: 16, min_blocks: 2, load_path: streaming}
-  - match: {<<: *sweep, primitive: partition, order: stable, item_bytes: 1}
-    use: {min_blocks: 3}
-  - match: {backend: cuda, arch: sm_90, primitive: count}
-    use: {block_threads: 1024, items_per_thread: 16, min_blocks: 2, load_path: streaming}
+  - match: {<<: *two_way, item_bytes: 1, min_columns: 2}
+    use: {block_threads: 512, items_per_thread: 64, min_blocks: 2}
+  - match: {<<: *two_way, min_columns: 3}
+    use: {block_threads: 512, items_per_thread: 16, min_blocks: 2}
 
-  # Inputs that the device holds at once.
-  - match: {<<: *sweep, max_items: 1048576}
+  - match: &stable {<<: *two_way, primitive: partition, order: stable}
+    use: {kernel: two_pass, block_threads: 512, items_per_thread: 16, min_blocks: 2, load_path: streaming}
+  - match: {<<: *stable, item_bytes: 1, max_columns: 1}
+    use: {min_blocks: 3}
+  - match: {<<: *stable, item_bytes: [4, 8, 16], max_columns: 1, min_items: 4194304}
+    use: {kernel: adaptive, block_threads: 512, min_blocks: 2}
+
+  # Inputs that the device holds at once. One that proves too long is swept in the same tiles.
+  - match: {<<: *two_way, max_items: 4194303}
     use: {kernel: resident, block_threads: 512, items_per_thread: 16, min_blocks: 2, load_path: cached}
-  - match: {<<: *sweep, item_bytes: 1, max_items: 1048576}
+  - match: {<<: *two_way, item_bytes: 1, max_items: 8388608}
+    use: {kernel: resident, block_threads: 512, items_per_thread: 64, min_blocks: 2}
+  - match: {<<: *two_way, max_items: 524288}
+    use: {block_threads: 256, items_per_thread: 16}
+  - match: {<<: *two_way, item_bytes: [1, 2], max_items: 1048576}
     use: {block_threads: 256, items_per_thread: 32}
-  - match: {<<: *sweep, max_items: 131072}
-    use: {block_threads: 256, items_per_thread: 8}
-  - match: {backend: cuda, arch: sm_90, primitive: count, max_items: 1048576}
+  - match: {<<: *two_way, item_bytes: [1, 2], max_items: 524288}
+    use: {items_per_thread: 16}
+  - match: {<<: *two_way, item_bytes: 4, max_items: 131072}
+    use: {items_per_thread: 8}
+
+  - match: {backend: cuda, arch: sm_90, primitive: [count, histogram]}
+    use: {block_threads: 1024, items_per_thread: 16, min_blocks: 2, load_path: streaming}
+  - match: {backend: cuda, arch: sm_90, primitive: [count, histogram], max_items: 1048576}
     use: {block_threads: 256}
 
-  # Buckets.
+  # ---- By buckets ----
+
   - match: &buckets {backend: cuda, arch: sm_90, primitive: [bucket_partition, permutation]}
-    use: {block_threads: 512, items_per_thread: 24, min_blocks: 2}
-  - match: {<<: *buckets, max_items: 1048576}
-    use: {block_threads: 256, items_per_thread: 8}
-  - match: {backend: cuda, arch: sm_90, primitive: histogram}
-    use: {block_threads: 1024, items_per_thread: 16, min_blocks: 1}
+    use: {block_threads: 256, items_per_thread: 24, min_blocks: 3}
+  - match: {<<: *buckets, item_bytes: [1, 2, 4], max_columns: 1}
+    use: {items_per_thread: 32}
+  - match: {<<: *buckets, item_bytes: 8}
+    use: {block_threads: 512, items_per_thread: 16, min_blocks: 2}
+  - match: {<<: *buckets, max_buckets: 32, min_items: 4194305}
+    use: {bucket_store: runs}
+  - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 4194304}
+    use: {block_threads: 256, items_per_thread: 16, min_blocks: 2}
+  - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 65536}
+    use: {items_per_thread: 8}

@@ -89,6 +89,7 @@ std::vector<Explanation::Kernel> Plan::kernels() const {
   for (const auto& [name, source, made] : kernels_) {
     kernels.push_back({name, source, made->log, made->assembly, made->code});
   }
+  std::ranges::sort(kernels, {}, &Explanation::Kernel::name);  // They may arrive in any order.
   return kernels;
 }
 

@@ -92,20 +92,29 @@ RIFFLE_INLINE unsigned advance_either(unsigned word, unsigned bit, unsigned& fro
   return cursor;
 }
 
+// The logic pipe bounds this. A multiplication by a -1 that the assembler cannot see complements a
+// ballot on the other pipe, and one instruction joins three masks.
 template <unsigned Bits>
 RIFFLE_INLINE LaneMask matching_lanes(unsigned word, unsigned first) {
-  LaneMask peers = kAllLanes;
+  unsigned minus_one;
+  asm("{ .reg .b32 low, high; mov.u32 low, %%lanemask_le; mov.u32 high, %%lanemask_gt;"
+      "or.b32 %0, low, high; }"
+      : "=r"(minus_one));
+  LaneMask alike[Bits];
   RIFFLE_UNROLL
   for (unsigned bit = 0; bit < Bits; ++bit) {
-    LaneMask alike;
     asm volatile(
-        "{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
-        "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, -1, -1; }"
-        : "=r"(alike)
-        : "r"(word), "r"(1U << (first + bit)));
-    peers &= alike;
+        "{ .reg .pred set; .reg .b32 bit; and.b32 bit, %1, %2; setp.ne.u32 set, bit, 0;"
+        "vote.sync.ballot.b32 %0, set, 0xffffffff; @!set mad.lo.s32 %0, %0, %3, %3; }"
+        : "=r"(alike[bit])
+        : "r"(word), "r"(1U << (first + bit)), "r"(minus_one));
   }
-  return peers;
+  LaneMask peers = alike[0];
+  RIFFLE_UNROLL
+  for (unsigned bit = 1; bit + 1 < Bits; bit += 2) {
+    asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(peers) : "r"(alike[bit]), "r"(alike[bit + 1]));
+  }
+  return Bits % 2 == 0 ? peers & alike[Bits - 1] : peers;
 }
 
 template <class Vector>
@@ -144,6 +153,12 @@ RIFFLE_INLINE void atomic_max(unsigned long long* to, unsigned long long value) 
   atomicMax(to, value);
 }
 RIFFLE_INLINE void fence() { __threadfence(); }
+
+RIFFLE_INLINE void prefetch(const void* address, unsigned bytes) {
+#if __CUDA_ARCH__ >= 900
+  asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" : : "l"(address), "r"(bytes));
+#endif
+}
 
 // A poll's trip to L2 is pause enough.
 RIFFLE_INLINE void pause() {}

@@ -3,4 +3,4 @@ add_library(riffle_gpu STATIC
   policy.cpp program.cpp stand_in.cpp table.cpp two_way_plan.cpp)
 file(GLOB kernels CONFIGURE_DEPENDS kernels/*.h)
 riffle_embed(riffle_gpu ${kernels})
-target_link_libraries(riffle_gpu PUBLIC riffle_plugin_common)
+target_link_libraries(riffle_gpu PUBLIC riffle_plugin_common Threads::Threads)

@@ -75,6 +75,7 @@ class BucketPlan : public plugin::Plan {
       divide_into_spans(job);
       job.tile_counts = reinterpret_cast<riffle_gpu::u32*>(tile_counts);
       job.span_counts = reinterpret_cast<riffle_gpu::u64*>(span_counts);
+      job.prefetch_tiles = policy_.prefetch_tiles;
       job.buckets = buckets_;
       job.shift = pass * passes_.digit_bits();
       table_.for_each_batch(
@@ -143,7 +144,8 @@ class BucketPlan : public plugin::Plan {
                                {"riffle_bucket_scatter",
                                 "scatter_tile<Policy>",
                                 {threads, shared_bytes()},
-                                policy_.min_blocks}};
+                                policy_.min_blocks,
+                                true}};
     if (passes_.count() > 1) {
       entries.push_back({"riffle_bucket_offsets", "search_offsets<Policy>", {threads, 16}});
     }

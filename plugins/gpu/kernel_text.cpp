@@ -35,6 +35,8 @@ constexpr std::array<const char*, 3> kFamilies{
 #include "plugins/gpu/kernels/staging.h.inc"
     "#line 1 \"two_way.h\"\n"
 #include "plugins/gpu/kernels/two_way.h.inc"
+    "#line 1 \"adaptive.h\"\n"
+#include "plugins/gpu/kernels/adaptive.h.inc"
     ,
     "#line 1 \"bucket_count.h\"\n"
 #include "plugins/gpu/kernels/bucket_count.h.inc"

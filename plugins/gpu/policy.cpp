@@ -11,7 +11,7 @@
 namespace riffle::gpu {
 namespace {
 
-constexpr const char* kKernels[] = {"resident", "one_pass", "two_pass", nullptr};
+constexpr const char* kKernels[] = {"resident", "one_pass", "two_pass", "adaptive", nullptr};
 constexpr const char* kLoadPaths[] = {"cached", "streaming", nullptr};
 constexpr const char* kScans[] = {"shuffle", "ballot", nullptr};
 constexpr const char* kStores[] = {"runs", "recompute", "tagged", nullptr};
@@ -38,6 +38,7 @@ constexpr std::array kKnobs{
     choice("launch", kLaunches, 0),
     number("digit_bits", 1, 8, 8),
     choice("bucket_store", kStores, 1),
+    number("prefetch_tiles", 0, 8, 0),
 };
 
 constexpr auto kKnobList = [] {
@@ -61,7 +62,8 @@ Policy Policy::from(const std::int64_t* values, const riffle_device_info& device
                 .ballot_scan = next() != 0,
                 .early_launch = next() != 0,
                 .digit_bits = next(),
-                .store = static_cast<riffle_gpu::Store>(next())};
+                .store = static_cast<riffle_gpu::Store>(next()),
+                .prefetch_tiles = next() * static_cast<std::uint32_t>(device.multiprocessors)};
   const auto wave = static_cast<std::uint32_t>(device.wave_width);
   const auto most = static_cast<std::uint32_t>(device.threads_per_block);
   policy.block_threads = std::clamp(policy.block_threads, wave, most) / wave * wave;
@@ -73,7 +75,7 @@ std::uint32_t Policy::fit_tile(const riffle_device_info& device, std::uint32_t h
                                const std::function<std::uint32_t()>& shared_bytes) {
   constexpr std::uint32_t kMostTileRows = 65536;  // Places are 16 bits.
   constexpr std::uint32_t kMostHeldBytes = 256;   // A thread's registers for data.
-  constexpr std::uint32_t kMostRounds = 32;       // Rounds are unrolled.
+  constexpr std::uint32_t kMostRounds = 64;       // Rounds are unrolled.
   std::uint32_t& items = items_per_thread;
   items = std::min({items, kMostHeldBytes / held_bytes, kMostTileRows / block_threads});
   while (items > 1 && shared_bytes() > device.shared_bytes_per_block) --items;

@@ -10,7 +10,7 @@
 
 namespace riffle::gpu {
 
-enum class Method { resident, one_pass, two_pass };
+enum class Method { resident, one_pass, two_pass, adaptive };
 
 struct Policy {
   // `values` has one entry for each of knobs(), in order. The block is fitted to the device.
@@ -37,6 +37,7 @@ struct Policy {
   bool early_launch;
   std::uint32_t digit_bits;
   riffle_gpu::Store store;
+  std::uint32_t prefetch_tiles;  // For the whole device.
 };
 
 }  // namespace riffle::gpu

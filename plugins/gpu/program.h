@@ -1,6 +1,7 @@
 // Kernel source, put together, compiled through the cache and loaded.
 #pragma once
 
+#include <array>
 #include <vector>
 
 #include "plugins/gpu/device.h"
@@ -13,6 +14,7 @@ struct Entry {
   std::string function;  // The template instance that is its body. It takes Arguments<Policy>.
   BlockShape block;
   std::uint32_t min_blocks = 1;
+  bool apart = false;  // Compiled on a second thread, which shortens the wait for a large program.
 };
 
 struct ProgramText {
@@ -45,7 +47,7 @@ class Program {
   };
 
   std::string detail_;
-  std::unique_ptr<Module> module_;
+  std::array<std::unique_ptr<Module>, 2> modules_;  // By Entry::apart.
   std::vector<Loaded> kernels_;
 };
 

@@ -96,10 +96,11 @@ std::string Table::policy_source(const char* task, std::size_t task_bytes, const
       .add("u32", "kPayloadSlots", payload_slots())
       .add("u32", "kScalarWords", scalar_words())
       .add("u32", "kRecordWords", record_words());
-  return fmt::format(R"(template <u32 GroupRows, u32 Rounds>
+  return fmt::format(R"(template <u32 GroupRows, u32 Rounds, Rest RestGoes = Rest::dropped>
 struct Shaped {{
   static constexpr u32 kGroup = GroupRows;
   static constexpr u32 kRounds = Rounds;
+  static constexpr Rest kRest = RestGoes;
 {}  using Task = {};
   using Lead = {};
   using Parameters = riffle_op::Parameters;

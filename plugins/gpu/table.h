@@ -71,7 +71,7 @@ class Table {
     return std::max<std::size_t>((payload.size() + kMostPayload - 1) / kMostPayload, 1);
   }
 
-  // Defines Shaped<Group, Rounds>, a kernel's Policy, whose job is a `task` of `task_bytes`.
+  // Defines Shaped<Group, Rounds, Rest>, a kernel's Policy, whose job is a `task` of `task_bytes`.
   std::string policy_source(const char* task, std::size_t task_bytes, const Policy& policy,
                             Constants constants) const;
 

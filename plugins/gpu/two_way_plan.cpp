@@ -67,6 +67,7 @@ class TwoWayPlan : public plugin::Plan {
                        rest_ == Rest::apart ? call.rejected : nullptr};
     Job job{};
     table_.lay_out(job, call, at, group_, policy_.tile_rows());
+    job.prefetch_tiles = policy_.prefetch_tiles;
     job.selected_capacity = call.output_capacity;
     job.rejected_capacity = call.rejected_capacity;
     job.state_words = (call.state_bytes - sizeof(Control)) / sizeof(std::uint32_t);
@@ -95,14 +96,17 @@ class TwoWayPlan : public plugin::Plan {
 
   ProgramText text(std::vector<Entry> entries) const {
     Constants constants;
-    constants.add("bool", "kBallotScan", policy_.ballot_scan)
-        .add("Rest", "kRest", rest_)
+    constants
+        .add("bool", "kBallotScan", policy_.ballot_scan)
+
         .add("bool", "kIndices", indices_);
     return {Family::two_way, op_source_,
             table_.policy_source("Job", sizeof(Job), policy_, constants) +
-                fmt::format("using Policy = Shaped<{}, {}>;\n"
-                            "static_assert(sizeof(Shared<Policy>) == {});\n",
-                            group_, policy_.items_per_thread / group_, shared_bytes()),
+                fmt::format("using Policy = Shaped<{0}, {1}, Rest{{{2}}}>;\n"
+                            "using Reversed = Shaped<{0}, {1}, Rest::reversed>;\n"
+                            "static_assert(sizeof(Shared<Policy>) == {3});\n",
+                            group_, policy_.items_per_thread / group_, static_cast<int>(rest_),
+                            shared_bytes()),
             fmt::format("{}, groups of {}, {} scan", policy_.describe(), group_,
                         policy_.ballot_scan ? "ballot" : "shuffle"),
             std::move(entries)};
@@ -111,6 +115,11 @@ class TwoWayPlan : public plugin::Plan {
   std::vector<Entry> streaming_entries() const {
     if (counts_only_)
       return {entry("riffle_count", "count_tiles<Policy, false>", kCountSharedBytes)};
+    if (policy_.method == Method::adaptive && rest_ == Rest::after && table_.payload.empty()) {
+      Entry second = entry("riffle_adaptive_second", "adaptive_second<Policy>");
+      second.apart = true;
+      return {entry("riffle_adaptive_first", "adaptive_first<Policy, Reversed>"), second};
+    }
     if (policy_.method == Method::two_pass || rest_ == Rest::after) {
       return {entry("riffle_two_pass_count", "count_tiles<Policy, true>", kCountSharedBytes),
               entry("riffle_two_pass_scatter", "sweep<Policy, true>")};

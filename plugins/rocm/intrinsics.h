@@ -102,6 +102,8 @@ RIFFLE_INLINE void atomic_max(unsigned long long* to, unsigned long long value) 
 }
 RIFFLE_INLINE void fence() { __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "agent"); }
 
+RIFFLE_INLINE void prefetch(const void*, unsigned) {}
+
 // Early gfx908 needs a polling wave to sleep.
 RIFFLE_INLINE void pause() { __builtin_amdgcn_s_sleep(1); }
 

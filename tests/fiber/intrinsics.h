@@ -84,6 +84,11 @@ inline void atomic_max(unsigned long long* to, unsigned long long value) {
 }
 inline void shared_add(unsigned* to, unsigned value) { *to += value; }
 
+// Touches both ends, so that a range outside an allocation is caught.
+inline void prefetch(const void* address, unsigned bytes) {
+  const auto* from = static_cast<const volatile char*>(address);
+  static_cast<void>(from[0] + from[bytes - 1]);
+}
 inline void fence() {}
 inline void pause(Site site = Site::here()) { hooks->pause(site); }
 inline void await_previous_kernel() {}

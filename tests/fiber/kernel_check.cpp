@@ -2,9 +2,9 @@
 #define RIFFLE_WAVE 64
 #include "tests/fiber/intrinsics.h"
 // The intrinsics come first.
+#include "plugins/gpu/kernels/adaptive.h"
 #include "plugins/gpu/kernels/bucket_scatter.h"
 #include "plugins/gpu/kernels/permute.h"
-#include "plugins/gpu/kernels/two_way.h"
 
 namespace riffle_gpu {
 
@@ -45,6 +45,11 @@ template void sweep<SamplePolicy<Rest::reversed>, false>(
 template void sweep<SamplePolicy<Rest::apart>, true>(const Arguments<SamplePolicy<Rest::apart>>&);
 template void resident<SamplePolicy<Rest::after>>(const Arguments<SamplePolicy<Rest::after>>&);
 template void resident<SamplePolicy<Rest::dropped>>(const Arguments<SamplePolicy<Rest::dropped>>&);
+
+template void adaptive_first<SamplePolicy<Rest::after>, SamplePolicy<Rest::reversed>>(
+    const Arguments<SamplePolicy<Rest::after>>&);
+template void adaptive_second<SamplePolicy<Rest::after>>(
+    const Arguments<SamplePolicy<Rest::after>>&);
 
 inline i64 evaluate(const Limit& limit, u16 key) { return key % limit.value; }
 

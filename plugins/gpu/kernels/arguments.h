@@ -22,7 +22,8 @@ struct alignas(128) Control {
   u64 tickets;  // The generation in the high half, and the tickets drawn in it in the low.
   u64 tally;    // The count kernel's finished blocks and their sum.
   u64 exits;
-  u64 bad_row;  // The complement of the first row with a bad id, or 0.
+  u64 mostly_selected;  // What an adaptive partition's first launch decided.
+  u64 bad_row;          // The complement of the first row with a bad id, or 0.
 };
 
 struct Column {
@@ -58,6 +59,7 @@ struct Job {
   u32 skew;     // Tile 0 starts this many rows before the data, so that tiles are aligned.
   u32 aligned;  // Bit k: key k may be loaded as vectors. Bit kMostHeldKeys: the lead may.
   u32 payload_count;
+  u32 prefetch_tiles;  // How far ahead to prefetch keys. With 0, no payload is prefetched either.
 };
 
 // How a block writes a tile that it has sorted by bucket.

@@ -105,6 +105,7 @@ RIFFLE_INLINE void move_payload(const Arguments<Policy>& arguments, const Tile<P
   RIFFLE_NO_UNROLL
   for (u32 at = 0; at < arguments.job.payload_count; ++at) {
     const Column& column = arguments.payload[at];
+    prefetch_payload<Policy>(arguments, tile, at + 1);
     if (Policy::kIndices && column.input == nullptr) {
       sorted.store_row_numbers(tile, reinterpret_cast<i64*>(column.selected));
     } else if (column.words == 1 && (column.word_bytes & Policy::kScalarWords) != 0) {
@@ -131,6 +132,11 @@ RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
 
   typename Policy::Keys keys;
   keys.load(arguments, tile);
+  if (job.prefetch_tiles != 0 && thread_index() == Policy::kThreads - 1) {
+    const u32 later = block_index() + job.prefetch_tiles;
+    if (later < job.tiles) Policy::Keys::prefetch_keys(arguments, Tile<Policy>(job, later));
+  }
+  if constexpr (kHasPayload) prefetch_payload<Policy>(arguments, tile, 0);
   const DigitCounts counts = read_digit_counts<Policy>(job, block_index());
   RowDigits<Policy> digits(arguments, tile, keys);
   digits.keep_packed();

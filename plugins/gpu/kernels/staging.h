@@ -47,6 +47,9 @@ class alignas(16) Staging {
   RIFFLE_INLINE void store(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
                            const Placement& placement) const {
     const Job& job = arguments.job;
+    // Whole columns are not worth fetching for a sparse selection.
+    const bool dense = Policy::kRest != Rest::dropped || placement.selected > kRows / 8;
+    if (kPayloadWords != 0 && dense) prefetch_payload<Policy>(arguments, tile, 0);
     if constexpr (Policy::kHasLead) {
       for_each_run(job, tile, placement, [&](const Run& run) {
         store_staged<Policy::kThreads>(run.output(job.lead, sizeof(Item)),
@@ -64,6 +67,7 @@ class alignas(16) Staging {
     } else if constexpr (kHasPlaces) {
       RIFFLE_NO_UNROLL
       for (u32 column = 0; column < job.payload_count; ++column) {
+        if (dense) prefetch_payload<Policy>(arguments, tile, column + 1);
         for_each_run(job, tile, placement,
                      [&](const Run& run) { gather(arguments.payload[column], tile, run); });
       }

@@ -5,10 +5,6 @@
 
 namespace riffle_gpu {
 
-RIFFLE_INLINE u32 low_bits(const void* address) {
-  return static_cast<u32>(reinterpret_cast<u64>(address));
-}
-
 // A thread's number among the `Threads` that work together: its wave, or else the whole block.
 template <u32 Threads>
 RIFFLE_INLINE u32 member_index() {

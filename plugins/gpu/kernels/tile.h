@@ -30,6 +30,18 @@ struct Tile {
   // Places outside the data borrow the nearest real row, so the operator never sees padding.
   RIFFLE_INLINE u32 nearest(u32 place) const { return clamp(place, begin, end - 1); }
 
+  // One thread asks the cache for this tile's part of a column.
+  RIFFLE_INLINE void prefetch_from(const void* column, u32 item_bytes) const {
+    constexpr u32 kMostBytes = 256 << 10;
+    if (!whole() || item_bytes > kMostBytes / kRows) return;
+    const char* const first = static_cast<const char*>(column) + origin * item_bytes;
+    const u32 skipped = (0 - low_bits(first)) % 16;
+    prefetch(first + skipped, (kRows * item_bytes - skipped) / 16 * 16);
+  }
+  RIFFLE_INLINE void prefetch_from(const Column& column) const {
+    if (column.input != nullptr) prefetch_from(column.input, column.words * column.word_bytes);
+  }
+
   i64 origin;  // The row at place 0.
   u32 begin;   // The places that hold real rows.
   u32 end;
@@ -73,6 +85,9 @@ struct Key {
     const u32 place = tile.nearest(Tile<Policy>::group_start(round) + index);
     return in_row(keys, tile.origin + place);
   }
+  static RIFFLE_INLINE void prefetch_key(const void* const* keys, const Tile<Policy>& tile) {
+    tile.prefetch_from(keys[Index], sizeof(T));
+  }
   static RIFFLE_INLINE const T& in_row(const void* const* keys, i64 row) {
     return static_cast<const T*>(keys[Index])[row];
   }
@@ -104,12 +119,27 @@ template <class Policy>
 using Arguments = ArgumentList<typename Policy::Task, typename Policy::Parameters,
                                Policy::kKeySlots, Policy::kPayloadSlots>;
 
+// Every thread calls this, a step before the block moves that payload column.
+template <class Policy>
+RIFFLE_INLINE void prefetch_payload(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                    u32 column) {
+  const Job& job = arguments.job;
+  if (job.prefetch_tiles != 0 && column < job.payload_count && thread_index() == 0) {
+    tile.prefetch_from(arguments.payload[column]);
+  }
+}
+
 // All the keys of a thread's rows, and the operator over them.
 template <class Policy, class... Keys>
 struct KeySet : Keys... {
   RIFFLE_INLINE void load([[maybe_unused]] const Arguments<Policy>& arguments,
                           [[maybe_unused]] const Tile<Policy>& tile) {
     (Keys::load(arguments.keys, arguments.job, tile), ...);
+  }
+
+  static RIFFLE_INLINE void prefetch_keys([[maybe_unused]] const Arguments<Policy>& arguments,
+                                          [[maybe_unused]] const Tile<Policy>& tile) {
+    (Keys::prefetch_key(arguments.keys, tile), ...);
   }
 
   RIFFLE_INLINE auto result(const Arguments<Policy>& arguments,

@@ -18,6 +18,7 @@
 //   load_once(const T*)                 for data that is not read again
 //   load_relaxed(const u32*) store_relaxed(u32* or u64*, value) atomic_add(u64*, value)
 //   atomic_max(u64*, value) fence()     at device scope
+//   prefetch(address, bytes)            a hint from one thread; both are multiples of 16
 //   pause()                             in a polling loop
 //   await_previous_kernel()             before any access to memory; see Kernel::launch
 //
@@ -32,6 +33,10 @@ constexpr u32 kWave = RIFFLE_WAVE;
 
 RIFFLE_INLINE u32 lane_index() { return thread_index() % kWave; }
 RIFFLE_INLINE u32 wave_index() { return thread_index() / kWave; }
+
+RIFFLE_INLINE u32 low_bits(const void* address) {
+  return static_cast<u32>(reinterpret_cast<u64>(address));
+}
 
 template <class Shared>
 RIFFLE_INLINE Shared& shared_as() {
