@@ -15,5 +15,5 @@ if(RIFFLE_CCCL_INCLUDE_DIR)
 endif()
 target_link_libraries(riffle_cub_peers PUBLIC riffle riffle_internal)
 
-add_executable(riffle_bench_cuda buckets.cpp main.cpp two_way.cpp)
+add_executable(riffle_bench_cuda buckets.cpp first_use.cpp main.cpp two_way.cpp)
 target_link_libraries(riffle_bench_cuda PRIVATE riffle_bench_harness riffle_cub_peers)

@@ -31,6 +31,7 @@ int main(int argc, char** argv) try {
   fmt::print("{}, CUB {}\n", stream.device().info().name, riffle::bench::cub_version());
   riffle::bench::add_two_way_races(stream);
   riffle::bench::add_bucket_races(stream);
+  riffle::bench::add_first_use_races(stream);
   return riffle::bench::run_races(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -22,5 +22,6 @@ Type unsigned_type(std::size_t bytes);
 
 void add_two_way_races(const Stream& stream);
 void add_bucket_races(const Stream& stream);
+void add_first_use_races(const Stream& stream);
 
 }  // namespace riffle::bench

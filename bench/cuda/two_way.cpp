@@ -147,6 +147,10 @@ void add_two_way_races(const Stream& stream) {
       add(stream, {.work = work, .bytes = bytes, .items = kLarge - 12'345, .offset = 3});
       add(stream, {.work = work, .bytes = bytes, .items = kLarge, .test = Test::text});
       for (const int percent : {1, 99}) add(stream, {work, bytes, kLarge, percent});
+      if (work.primitive == Primitive::partition && work.order == Order::stable) {
+        add(stream, {work, bytes, kLarge, 70});
+        for (const std::int64_t items : {3'000'017, 1 << 24}) add(stream, {work, bytes, items, 99});
+      }
     }
   }
   for (const std::size_t bytes : kWidths) {
