@@ -1,5 +1,8 @@
 # What `cmake --install` puts in a prefix, which may then be moved. core/config adds the configs.
 
+# Targets are built with their installed search paths. Otherwise CMake pads those with empty entries,
+# to rewrite later, and the loader reads an empty entry as the working directory.
+
 include(CMakePackageConfigHelpers)
 
 install(TARGETS riffle EXPORT riffle INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
@@ -16,7 +19,8 @@ block()
   foreach(folder IN LISTS folders)
     cmake_path(GET folder FILENAME name)
     if(TARGET riffle_${name} AND NOT name STREQUAL gpu)
-      set_target_properties(riffle_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+      set_target_properties(riffle_${name} PROPERTIES
+        INSTALL_RPATH_USE_LINK_PATH ON BUILD_WITH_INSTALL_RPATH ON)
       install(TARGETS riffle_${name} DESTINATION ${CMAKE_INSTALL_LIBDIR}/riffle)
     endif()
   endforeach()
@@ -24,7 +28,9 @@ block()
   file(RELATIVE_PATH libraries ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
   foreach(program IN ITEMS riffle_cli riffle_conformance)
     if(TARGET ${program})
-      set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH $ORIGIN/${libraries})
+      set_property(TARGET ${program} APPEND PROPERTY INSTALL_RPATH
+        $ORIGIN/${libraries} $ORIGIN/../lib)
+      set_target_properties(${program} PROPERTIES BUILD_WITH_INSTALL_RPATH ON)
       install(TARGETS ${program})
     endif()
   endforeach()
