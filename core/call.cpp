@@ -121,7 +121,7 @@ void Call::set_rejected(Columns rejected) {
 }
 
 void Call::set_splitters(const Buffer& splitters) {
-  arguments_.read(splitters, {"the splitters"});
+  arguments_.read(splitters, {"the splitters' buffer"});
   expect_type(splitters, {"the splitters' buffer"}, signature_.keys[0]);
 }
 

@@ -34,13 +34,14 @@ StreamState::StreamState(std::shared_ptr<DeviceState> device, std::optional<riff
 
 StreamState::~StreamState() {
   // The caller's stream may be gone already, so it is not touched.
-  const bool idle = owned_ || !device_->queued();
+  bool idle = !device_->queued();
   if (owned_ && device_->queued()) {
-    device_->plugin().stream_synchronize(device_->handle(), native_);
+    // This fails at exit if the driver has shut down, and has taken its pinned memory with it.
+    idle = device_->plugin().stream_synchronize(device_->handle(), native_) == RIFFLE_OK;
     device_->plugin().stream_destroy(device_->handle(), native_);
   }
   if (const auto* fault = static_cast<riffle_fault*>(fault_.data)) {
-    if (fault->kind != RIFFLE_FAULT_NONE) {
+    if (idle && fault->kind != RIFFLE_FAULT_NONE) {
       device_->environment().log("warning: a stream ended with a fault: " + describe(*fault));
     }
     device_->pinned_pool().give_back(pinned_user_, fault_);
