@@ -14,14 +14,21 @@ tuning:
       {backend: cpu, min_item_bytes: 3, max_item_bytes: 16, min_items: 131072, max_items: 2097152}
     use: {block_bytes: 65536}
 
+  # From 1 MiB, where a team is woken anyway, more threads cost little and share the work further.
+  - match: {backend: cpu, min_row_bytes: 4, min_items: 262144}
+    use: {thread_bytes: 131072}
+
   # From main memory, short tiles mix the reads with the streamed writes.
   - match: {backend: cpu, min_items: 8388609}
-    use: {tile_bytes: 2048}
+    use: {tile_bytes: 2048, prefetch_bytes: 8192}
 
   # Buckets. A tile is worth sorting in vector registers while its ids have few bits.
   - match: {backend: cpu, min_buckets: 1}
     use: {tile_bytes: 8192, prefetch_bytes: 8192, thread_bytes: 262144}
   - match: {backend: cpu, min_buckets: 1, max_buckets: 16}
     use: {method: split}
-  - match: {backend: cpu, min_buckets: 4097, min_items: 1048576, max_item_bytes: 63}
+  # The slots of all the buckets should fit the second-level cache. Beyond that, sort in two levels.
+  - match: {backend: cpu, min_buckets: 1025}
+    use: {slot_bytes: 256}
+  - match: {backend: cpu, min_buckets: 4097, min_items: 2097152, max_item_bytes: 63}
     use: {method: two_level}

@@ -10,9 +10,11 @@ namespace {
 constexpr std::size_t kMaxGroupedItemBytes = 16;
 constexpr std::size_t kMaxCombinedBuckets = std::size_t{1} << 14;
 constexpr std::size_t kChunksPerThread = 4;
+constexpr std::size_t kBytesPerCount = 256;
 constexpr unsigned kMaxLowBits = 16;
 
-// Combining takes the largest slots that keep a sort's scratch under a twentieth of its table.
+// Takes the largest slots that keep a sort's scratch under a twentieth of its table; or under half,
+// where the buckets are many or the policy names its stores. The latter always gets some.
 void fit_slots(SortLayout& layout, const Policy& policy, std::span<const std::size_t> columns,
                std::size_t table_bytes) {
   const bool insists = policy.stores || layout.buckets > Grouping::kMaxSplitBuckets;
@@ -32,8 +34,11 @@ void fit_slots(SortLayout& layout, const Policy& policy, std::span<const std::si
 SortLayout fit_sort(const Policy& policy, const Widths& widths, std::size_t rows,
                     std::size_t buckets) {
   SortLayout layout{.buckets = buckets, .prefetch_bytes = policy.prefetch_bytes};
-  // A thread with fewer rows than buckets would spend its time on the counts.
-  layout.threads = policy.threads_for(rows * widths.row(), rows / std::max(buckets, kWordRows));
+  const std::size_t table_bytes = rows * widths.moved;
+  // A thread needs as many rows as buckets, or rows that are wide, to repay its counts.
+  const std::size_t most_threads =
+      std::max(rows, table_bytes / kBytesPerCount) / std::max(buckets, kWordRows);
+  layout.threads = policy.threads_for(rows * widths.row(), most_threads);
   // Spare chunks even out the threads' speeds, if each still fills many lines of every bucket.
   const std::size_t share = rows / layout.threads / std::max<std::size_t>(buckets, 64) / 1024;
   layout.chunks = layout.threads *
@@ -44,7 +49,6 @@ SortLayout fit_sort(const Policy& policy, const Widths& widths, std::size_t rows
                          ? std::clamp(policy.tile_bytes / widths.widest / kWordRows * kWordRows,
                                       kWordRows, kMaxTileRows)
                          : kMaxTileRows / 4;
-  const std::size_t table_bytes = rows * widths.moved;
   layout.streams = policy.stores_for(table_bytes, layout.threads) == Stores::streaming;
   if (layout.streams && buckets <= kMaxCombinedBuckets) {
     fit_slots(layout, policy, widths.columns, table_bytes);

@@ -85,7 +85,8 @@ class Tile {
                            [places](std::uint32_t id) { return places[id]++; });
   }
   void scatter(const SortedColumn& column) {
-    write_runs(column).scatter({loose_places_, grouping_.loose_ids().size()});
+    write_runs(column).scatter({loose_places_, grouping_.loose_ids().size()},
+                               sort_.first + sort_.rows);
   }
 
  private:

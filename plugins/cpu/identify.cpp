@@ -51,6 +51,7 @@ void mix_column(const IdRequest& request, const void* column, std::size_t length
                 std::uint64_t* HWY_RESTRICT states) {
   const std::size_t rows = request.rows;
   const Key* const keys = static_cast<const Key*>(column) + request.first * length;
+  if (length == 1) prefetch(keys, request.prefetch_bytes, rows * sizeof(Key));
   for (std::size_t field = 0; field < length; ++field) {
     for (std::size_t row = 0; row < rows; ++row) {
       states[row] = riffle_op::hash_step(states[row], value_of(keys[row * length + field]));
@@ -78,8 +79,14 @@ BadId hash_keys(const IdRequest& request, std::span<const HashedKey> keys) {
   return {};
 }
 
-// Every row takes each step of the search together, so that none waits for its last comparison. The
-// first steps are a count over evenly spaced splitters, which needs no gather.
+// `step` unless the key lies below the splitter, with no branch.
+template <class Key>
+HWY_INLINE std::uint32_t step_past(Key splitter, Key key, std::uint32_t step) {
+  return step & (static_cast<std::uint32_t>(value_of(key) < value_of(splitter)) - 1);
+}
+
+// The prelude's count_not_above, whose loop no compiler vectorises, turned inside out: all rows
+// take each step together. The first steps count evenly spaced splitters, which needs no gather.
 template <class Key>
 BadId search_splitters(const IdRequest& request) {
   constexpr std::uint32_t kCounted = 32;
@@ -95,14 +102,13 @@ BadId search_splitters(const IdRequest& request) {
     // The last stretch overlaps the one before it, so that all have the same length.
     const std::uint32_t step = std::min(stride, count + 1 - stride - passed);
     for (std::size_t row = 0; row < rows; ++row) {
-      ids[row] += riffle_op::count_not_above(&splitter, 1, value_of(keys[row])) != 0 ? step : 0;
+      ids[row] += step_past(splitter, keys[row], step);
     }
   }
   for (std::uint32_t span = stride; span > 1; span -= span / 2) {
     const std::uint32_t step = span / 2;
     for (std::size_t row = 0; row < rows; ++row) {
-      const Key splitter = sorted[ids[row] + step - 1];
-      ids[row] += step & (0 - riffle_op::count_not_above(&splitter, 1, value_of(keys[row])));
+      ids[row] += step_past(sorted[ids[row] + step - 1], keys[row], step);
     }
   }
   return {};

@@ -1,5 +1,6 @@
 #include "plugins/cpu/indexed.h"
 
+#include <algorithm>
 #include <cstring>
 
 #include "plugins/cpu/item_copy.h"
@@ -28,38 +29,49 @@ struct LongSize {
 };
 
 template <class Body>
-void with_size(const IndexedCopy& copy, const Body& body) {
+auto with_size(const IndexedCopy& copy, const Body& body) {
   if (copy.item_bytes >= 2 * kLineBytes) return body(LongSize{copy.item_bytes, copy.stream_lines});
-  with_item_size<kLineBytes>(copy.item_bytes, body);
+  return with_item_size<kLineBytes>(copy.item_bytes, body);
 }
 
 // Calls move(i, rows[i]), after asking for the item of `table` that a later call will need.
 template <class Size, class Move>
-void for_each_row(std::span<const std::uint64_t> rows, const std::byte* table, Size size,
-                  const Move move) {
+std::size_t for_each_row(std::span<const std::uint64_t> rows, std::uint64_t limit,
+                         const std::byte* table, const Size size, const Move move) {
+  std::size_t first_bad = rows.size();
+  const auto visit = [&](std::size_t i) {
+    if (const std::uint64_t row = rows[i]; row < limit) [[likely]] {
+      move(i, row);
+    } else {
+      first_bad = std::min(first_bad, i);
+    }
+  };
   std::size_t i = 0;
-  if (size.bytes() < kLeastStreamedBytes) {
-    for (; i + kRowsAhead < rows.size(); ++i) {
+  if (size.bytes() < kLeastStreamedBytes && rows.size() > kRowsAhead) {
+    const std::size_t prefetching = rows.size() - kRowsAhead;
+#pragma GCC unroll 4
+    for (; i < prefetching; ++i) {
       prefetch(table, rows[i + kRowsAhead] * size.bytes(), size.bytes());
-      move(i, rows[i]);
+      visit(i);
     }
   }
-  for (; i < rows.size(); ++i) move(i, rows[i]);
+  for (; i < rows.size(); ++i) visit(i);
+  return first_bad;
 }
 
 }  // namespace
 
-void IndexedCopy::gather(std::span<const std::uint64_t> rows) const {
-  with_size(*this, [&](const auto size) {
-    for_each_row(rows, from, size, [size, *this](std::size_t i, std::size_t row) {
+std::size_t IndexedCopy::gather(std::span<const std::uint64_t> rows, std::uint64_t limit) const {
+  return with_size(*this, [&](const auto size) {
+    return for_each_row(rows, limit, from, size, [size, *this](std::size_t i, std::size_t row) {
       size.copy(to + i * size.bytes(), from + row * size.bytes());
     });
   });
 }
 
-void IndexedCopy::scatter(std::span<const std::uint64_t> rows) const {
-  with_size(*this, [&](const auto size) {
-    for_each_row(rows, to, size, [size, *this](std::size_t i, std::size_t row) {
+std::size_t IndexedCopy::scatter(std::span<const std::uint64_t> rows, std::uint64_t limit) const {
+  return with_size(*this, [&](const auto size) {
+    return for_each_row(rows, limit, to, size, [size, *this](std::size_t i, std::size_t row) {
       size.copy(to + row * size.bytes(), from + i * size.bytes());
     });
   });

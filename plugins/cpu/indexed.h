@@ -16,10 +16,10 @@ struct IndexedCopy {
   // If not null, long items bypass the caches. Then call finish_streaming.
   StreamLines stream_lines;
 
-  // to[i] = from[rows[i]]
-  void gather(std::span<const std::uint64_t> rows) const;
-  // to[rows[i]] = from[i]
-  void scatter(std::span<const std::uint64_t> rows) const;
+  // to[i] = from[rows[i]], and to[rows[i]] = from[i]. They pass over the numbers from `limit` up,
+  // and return the index of the first such, or else rows.size().
+  std::size_t gather(std::span<const std::uint64_t> rows, std::uint64_t limit) const;
+  std::size_t scatter(std::span<const std::uint64_t> rows, std::uint64_t limit) const;
   // to[places[ids[i]]++] = from[i]
   void deal(std::span<const std::uint32_t> ids, std::uint64_t* places,
             std::size_t prefetch_bytes) const;

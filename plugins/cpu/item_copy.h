@@ -44,9 +44,10 @@ struct ItemSize {
 
 // Calls body(ItemSize) for items of fewer than 2 * Most bytes.
 template <std::size_t Most, class Body>
-void with_item_size(std::size_t bytes, const Body& body) {
-  with_piece<Most>(bytes, [&]<std::size_t Piece>() {
-    bytes == Piece ? body(ItemSize<Piece, true>{bytes}) : body(ItemSize<Piece, false>{bytes});
+auto with_item_size(std::size_t bytes, const Body& body) {
+  return with_piece<Most>(bytes, [&]<std::size_t Piece>() {
+    return bytes == Piece ? body(ItemSize<Piece, true>{bytes})
+                          : body(ItemSize<Piece, false>{bytes});
   });
 }
 

@@ -14,11 +14,14 @@ namespace {
 
 constexpr std::size_t kMaxBlockRows = 4096;
 
-// A negative number becomes one past every table.
+// Returns the numbers as 64 bits, in `room` unless they have them already. A negative one lies past
+// every table.
 template <class Number>
-void widen(const void* column, std::size_t first, std::span<std::uint64_t> rows) {
+const std::uint64_t* widen(const void* column, std::size_t first, std::span<std::uint64_t> room) {
+  if (sizeof(Number) == sizeof room[0]) return static_cast<const std::uint64_t*>(column) + first;
   const Number* const numbers = static_cast<const Number*>(column) + first;
-  std::transform(numbers, numbers + rows.size(), rows.begin(), OwnId{});
+  std::transform(numbers, numbers + room.size(), room.begin(), OwnId{});
+  return room.data();
 }
 
 class PermutePlan final : public plugin::Plan {
@@ -61,39 +64,25 @@ class PermutePlan final : public plugin::Plan {
                                divide_up(rows, block_rows_));
   }
 
-  // Moves the stretches between bad numbers.
   void move_block(const riffle_call& call, std::size_t first, StreamLines stream_lines,
                   FirstBadId& bad) const {
-    std::uint64_t numbers[kMaxBlockRows];
-    std::span rows(numbers, std::min(block_rows_, call.rows - first));
-    widen_(call.keys[0], first, rows);
-    const auto outside = [limit = static_cast<std::uint64_t>(call.table_rows)](std::uint64_t row) {
-      return row >= limit;
-    };
-    for (bool reported = false;; reported = true) {
-      const std::size_t good = std::ranges::find_if(rows, outside) - rows.begin();
-      if (good != 0) move_rows(call, first, rows.first(good), stream_lines);
-      if (good == rows.size()) return;
-      if (!reported) bad.offer({first + good, static_cast<std::int64_t>(rows[good])});
-      first += good + 1;
-      rows = rows.subspan(good + 1);
-    }
-  }
-
-  void move_rows(const riffle_call& call, std::size_t first, std::span<const std::uint64_t> rows,
-                 StreamLines stream_lines) const {
+    std::uint64_t room[kMaxBlockRows];
+    const std::size_t count = std::min(block_rows_, call.rows - first);
+    const std::span rows(widen_(call.keys[0], first, {room, count}), count);
+    std::size_t good = count;
     for (std::size_t column = 0; column < widths_.columns.size(); ++column) {
       IndexedCopy copy{static_cast<std::byte*>(call.outputs[column]),
                        static_cast<const std::byte*>(call.inputs[column]), widths_.columns[column],
                        stream_lines};
       if (gathers_) {
         copy.to += first * copy.item_bytes;
-        copy.gather(rows);
+        good = copy.gather(rows, call.table_rows);
       } else {
         copy.from += first * copy.item_bytes;
-        copy.scatter(rows);
+        good = copy.scatter(rows, call.table_rows);
       }
     }
+    if (good != count) bad.offer({first + good, static_cast<std::int64_t>(rows[good])});
   }
 
   bool gathers_;

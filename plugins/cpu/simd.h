@@ -16,7 +16,9 @@ enum class Simd { best, avx3, avx2, sse4, baseline };
 [[gnu::always_inline]] inline void prefetch(const void* memory, std::size_t distance,
                                             std::size_t bytes) {
   for (std::size_t line = 0; line < bytes; line += kLineBytes) {
-    __builtin_prefetch(static_cast<const char*>(memory) + distance + line, 0, 2);
+    const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(memory) + distance + line;
+    __builtin_prefetch(reinterpret_cast<void*>(address), 0,
+                       2);  // NOLINT(performance-no-int-to-ptr)
   }
 }
 
