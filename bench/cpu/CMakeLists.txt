@@ -15,3 +15,6 @@ if(RIFFLE_CCCL_INCLUDE_DIR)
 else()
   message(STATUS "No CCCL headers (RIFFLE_CCCL_INCLUDE_DIR): the CPU benchmark leaves Thrust out")
 endif()
+
+# Clang warns of what libstdc++ 12's own std::stable_sort calls.
+set_source_files_properties(buckets.cpp PROPERTIES COMPILE_OPTIONS -Wno-deprecated-declarations)

@@ -131,7 +131,7 @@ struct Contest {
   }
 
   template <class... Steps>
-  Timer time(Steps... steps) const {
+  Timer time(const Steps&... steps) const {
     return timer(row.rows * row.columns * sizeof(Item), steps...);
   }
 

@@ -65,7 +65,7 @@ class Contest : public std::enable_shared_from_this<Contest<T>> {
   }
 
   template <class... Steps>
-  Timer time(Steps... steps) const {
+  Timer time(const Steps&... steps) const {
     return timer(inputs_[0].bytes() * inputs_.size(), steps...);
   }
 

@@ -78,7 +78,7 @@ inline void fill_random(const Buffer& buffer, std::uint64_t seed) {
 // Times `work` on `bytes` bytes, as the mean of enough calls to make a small one measurable. The
 // clock is stopped for `reset`, which precedes each.
 template <class Work, class Reset = void (*)()>
-Timer timer(std::size_t bytes, Work work, Reset reset = [] {}) {
+Timer timer(std::size_t bytes, const Work& work, Reset reset = [] {}) {
   return [=] {
     using Clock = std::chrono::steady_clock;
     const std::size_t calls = std::clamp<std::size_t>((std::size_t{8} << 20) / bytes, 1, 256);

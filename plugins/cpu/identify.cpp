@@ -1,6 +1,7 @@
 #include "plugins/cpu/identify.h"
 
 #include <algorithm>
+#include <bit>
 #include <memory>
 #include <utility>
 #include <vector>
@@ -90,7 +91,8 @@ HWY_INLINE std::uint32_t step_past(Key splitter, Key key, std::uint32_t step) {
 template <class Key>
 BadId search_splitters(const IdRequest& request) {
   constexpr std::uint32_t kCounted = 32;
-  const auto* const sorted = parameter<const Key*>(request.parameters, 0);
+  const auto* const sorted =
+      std::bit_cast<const Key*>(static_cast<std::uintptr_t>(request.parameters[0]));
   const auto count = parameter<std::uint32_t>(request.parameters, 1);
   const std::size_t rows = request.rows;
   const Key* const keys = first_key<Key>(request) + request.first;

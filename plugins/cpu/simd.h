@@ -17,8 +17,8 @@ enum class Simd { best, avx3, avx2, sse4, baseline };
                                             std::size_t bytes) {
   for (std::size_t line = 0; line < bytes; line += kLineBytes) {
     const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(memory) + distance + line;
-    __builtin_prefetch(reinterpret_cast<void*>(address), 0,
-                       2);  // NOLINT(performance-no-int-to-ptr)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside every object.
+    __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);
   }
 }
 
