@@ -27,6 +27,9 @@ class Hiprtc : public gpu::Compiler {
   }
 
   plugin::Compiled compile(const std::string& source) const override {
+    // hipRTC 5.2 crashes if two threads compile at once.
+    static std::mutex mutex;
+    const std::lock_guard lock(mutex);
     hiprtcProgram program = nullptr;
     check_rtc(hiprtcCreateProgram(&program, source.c_str(), "riffle.hip", 0, nullptr, nullptr));
     const std::unique_ptr<hiprtcProgram, hiprtcResult (*)(hiprtcProgram*)> owner(
