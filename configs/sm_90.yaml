@@ -1,4 +1,4 @@
-# Hopper. Measured on random items; docs/gpu.md describes the knobs.
+# Hopper. Measured with random items, on an H100 and an H200; docs/gpu.md describes the knobs.
 version: 1
 tuning:
   - match: {backend: cuda, arch: sm_90}
@@ -32,8 +32,12 @@ tuning:
     use: {kernel: two_pass, block_threads: 512, items_per_thread: 16, min_blocks: 2, load_path: streaming}
   - match: {<<: *stable, item_bytes: 1, max_columns: 1}
     use: {min_blocks: 3}
-  - match: {<<: *stable, item_bytes: [4, 8, 16], max_columns: 1, min_items: 4194304}
-    use: {kernel: adaptive, block_threads: 512, min_blocks: 2}
+  - match: {<<: *stable, item_bytes: [4, 8], max_columns: 1, min_items: 4194304}
+    use: {kernel: adaptive, block_threads: 256}
+  - match: {<<: *stable, item_bytes: 4, max_columns: 1, min_items: 4194304}
+    use: {items_per_thread: 32}
+  - match: {<<: *stable, item_bytes: 8, max_columns: 1, min_items: 4194304}
+    use: {items_per_thread: 24}
 
   # Inputs that the device holds at once. One that proves too long is swept in the same tiles.
   - match: {<<: *two_way, max_items: 4194303}
@@ -60,9 +64,14 @@ tuning:
     use: {block_threads: 256, items_per_thread: 24, min_blocks: 3}
   - match: {<<: *buckets, item_bytes: [1, 2, 4], max_columns: 1}
     use: {items_per_thread: 32}
+  - match: {<<: *buckets, item_bytes: 4, max_columns: 1, min_buckets: 129}
+    use: {block_threads: 384, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: 8}
-    use: {block_threads: 512, items_per_thread: 16, min_blocks: 2}
+    use: {block_threads: 512, items_per_thread: 16, min_blocks: 2, prefetch_tiles: 0}
   - match: {<<: *buckets, max_buckets: 32, min_items: 4194305}
+    use: {bucket_store: runs}
+  # These take two passes of 32 digits.
+  - match: {<<: *buckets, min_buckets: 257, max_buckets: 1024, min_items: 4194305}
     use: {bucket_store: runs}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 4194304}
     use: {block_threads: 256, items_per_thread: 16, min_blocks: 2}
