@@ -46,25 +46,48 @@ StreamState::~StreamState() {
     }
     device_->pinned_pool().give_back(pinned_user_, fault_);
   }
-  release(scratch_);
-  release(state_);
+  captured_.push_back(direct_);
+  for (Workspace& workspace : captured_) {
+    release(workspace.scratch);
+    release(workspace.state);
+  }
   device_->pool().remove_stream(user_, idle);
   device_->pinned_pool().remove_stream(pinned_user_, idle);
 }
 
 void StreamState::lend_workspace(const riffle_workspace& needs, riffle_call& call) {
-  if (scratch_.bytes < needs.scratch_bytes) {
-    release(scratch_);
-    scratch_ = device_->pool().take(user_, needs.scratch_bytes);
+  const bool captured = capturing();
+  if (!captured && direct_.scratch.bytes < needs.scratch_bytes) {
+    release(direct_.scratch);
+    direct_.scratch = device_->pool().take(user_, needs.scratch_bytes);
   }
-  if (state_.bytes < needs.state_bytes) {
-    release(state_);
-    state_ = device_->pool().take(user_, needs.state_bytes);
-    fill(state_.data, 0, state_.bytes);
+  if (!captured && direct_.state.bytes < needs.state_bytes) {
+    release(direct_.state);
+    direct_.state = device_->pool().take(user_, needs.state_bytes);
+    fill(direct_.state.data, 0, direct_.state.bytes);
   }
-  call.scratch = scratch_.data;
-  call.state = state_.data;
-  call.state_bytes = state_.bytes;
+  const Workspace& workspace = captured ? captured_workspace(needs) : direct_;
+  call.scratch = workspace.scratch.data;
+  call.state = workspace.state.data;
+  call.state_bytes = workspace.state.bytes;
+}
+
+bool StreamState::capturing() const {
+  const auto ask = device_->plugin().stream_capturing;
+  return ask != nullptr && ask(device_->handle(), native_) != 0;
+}
+
+// Nothing can be allocated during a capture, so graphs take over what earlier calls warmed up.
+StreamState::Workspace& StreamState::captured_workspace(const riffle_workspace& needs) {
+  const auto serves = [&](const Workspace& workspace) {
+    return workspace.scratch.bytes >= needs.scratch_bytes &&
+           workspace.state.bytes >= needs.state_bytes;
+  };
+  if (!captured_.empty() && serves(captured_.back())) return captured_.back();
+  if (!serves(direct_)) {
+    refuse("this call cannot be captured yet: make it once on this stream before the capture");
+  }
+  return captured_.emplace_back(std::exchange(direct_, {}));
 }
 
 riffle_fault* StreamState::fault() {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <mutex>
 #include <optional>
+#include <vector>
 
 #include "core/device_state.h"
 
@@ -27,7 +28,7 @@ class StreamState {
   // Points the call at this stream's pooled scratch and state, grown if need be.
   void lend_workspace(const riffle_workspace& needs, riffle_call& call);
   // Makes the next call start from zeroed state, after one that did not run to its end.
-  void discard_state() { release(state_); }
+  void discard_state() { release(direct_.state); }
   riffle_fault* fault();
 
   void fill(void* to, std::uint8_t byte, std::size_t bytes);
@@ -36,6 +37,13 @@ class StreamState {
   void raise_fault();
 
  private:
+  struct Workspace {
+    Block scratch;
+    Block state;
+  };
+
+  bool capturing() const;
+  Workspace& captured_workspace(const riffle_workspace& needs);
   void release(Block& block);
 
   std::shared_ptr<DeviceState> device_;
@@ -44,8 +52,8 @@ class StreamState {
   User user_ = kNoUser;
   User pinned_user_ = kNoUser;
   std::mutex mutex_;
-  Block scratch_;
-  Block state_;
+  Workspace direct_;
+  std::vector<Workspace> captured_;  // Graphs point into these, so they last as long as the stream.
   Block fault_;
 };
 

@@ -324,6 +324,9 @@ typedef struct riffle_plugin {
   /* Optional: tells `observer` of the launches that a call of `rows` would make. */
   riffle_status (*plan_describe)(riffle_plan* plan, int64_t rows, const riffle_observer* observer);
   riffle_status (*plan_run)(riffle_plan* plan, riffle_stream stream, const riffle_call* call);
+
+  /* Optional: nonzero while the stream's work is being captured in a graph. */
+  int32_t (*stream_capturing)(riffle_device* device, riffle_stream stream);
 } riffle_plugin;
 
 /* Returns a static table. It must not start a driver. */

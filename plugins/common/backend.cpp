@@ -88,6 +88,9 @@ void add_queues(riffle_plugin& table) {
   table.stream_synchronize = [](Device* device, riffle_stream stream) {
     return guarded([&] { queued(device).synchronize_stream(stream); });
   };
+  table.stream_capturing = [](Device* device, riffle_stream stream) {
+    return queued(device).capturing(stream) ? 1 : 0;
+  };
   table.stream_wait = [](Device* device, riffle_stream stream, riffle_event* event) {
     return guarded([&] { queued(device).wait(stream, event); });
   };

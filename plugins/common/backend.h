@@ -45,6 +45,7 @@ class QueuedDevice : public Device {
   virtual riffle_stream create_stream() = 0;
   virtual void destroy_stream(riffle_stream stream) noexcept = 0;
   virtual void synchronize_stream(riffle_stream stream) = 0;
+  virtual bool capturing(riffle_stream) noexcept { return false; }
   virtual void wait(riffle_stream stream, riffle_event* event) = 0;
   virtual riffle_event* record(riffle_stream stream) = 0;
   virtual void destroy_event(riffle_event* event) noexcept = 0;

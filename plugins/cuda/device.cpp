@@ -109,6 +109,13 @@ class CudaDevice : public gpu::Device {
     RIFFLE_CUDA(cuStreamSynchronize, native(stream));
   }
 
+  // Where the query fails, so does the launch that follows, and that reports it.
+  bool capturing(riffle_stream stream) noexcept override {
+    CUstreamCaptureStatus status = CU_STREAM_CAPTURE_STATUS_NONE;
+    return driver().cuStreamIsCapturing(native(stream), &status) == CUDA_SUCCESS &&
+           status != CU_STREAM_CAPTURE_STATUS_NONE;
+  }
+
   void wait(riffle_stream stream, riffle_event* event) override {
     const ContextScope scope(context());
     RIFFLE_CUDA(cuStreamWaitEvent, native(stream), native(event), 0);

@@ -4,6 +4,8 @@
 #include <fmt/ranges.h>
 #include <hip/hiprtc.h>
 
+#include <mutex>
+
 #include "plugins/rocm/toolchain.h"
 
 namespace riffle::rocm {

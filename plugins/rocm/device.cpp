@@ -97,6 +97,12 @@ class HipDevice : public gpu::Device {
     RIFFLE_HIP(hipStreamSynchronize, native(stream));
   }
 
+  bool capturing(riffle_stream stream) noexcept override {
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    return stream != nullptr && !failed(hipStreamIsCapturing(native(stream), &status)) &&
+           status != hipStreamCaptureStatusNone;
+  }
+
   void wait(riffle_stream stream, riffle_event* event) override {
     const DeviceScope scope(ordinal_);
     RIFFLE_HIP(hipStreamWaitEvent, native(stream), native(event), 0);

@@ -1,0 +1,9 @@
+add_executable(riffle_cuda_tests interop_test.cpp)
+target_link_libraries(riffle_cuda_tests PRIVATE
+  riffle riffle_internal CUDA::cudart_static GTest::gtest_main)
+add_dependencies(riffle_cuda_tests riffle_cuda)
+
+add_test(NAME cuda_interop COMMAND riffle_cuda_tests)
+set_tests_properties(cuda_interop PROPERTIES
+  SKIP_REGULAR_EXPRESSION "no CUDA device"
+  ENVIRONMENT "XDG_CONFIG_HOME=${PROJECT_BINARY_DIR}/test-config;RIFFLE_CACHE_DIR=${PROJECT_BINARY_DIR}/test-cache")

@@ -1,0 +1,159 @@
+// What needs the CUDA runtime: the caller's memory and streams, graphs, and a busy GPU.
+#include <cuda_runtime_api.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <random>
+#include <thread>
+
+#include "riffle/riffle.h"
+
+namespace riffle {
+namespace {
+
+using Items = std::vector<std::uint32_t>;
+
+constexpr std::uint32_t kHalf = 1U << 31;
+
+Items random_items(std::size_t count, unsigned seed) {
+  std::mt19937 random(seed);
+  Items items(count);
+  std::ranges::generate(items, random);
+  return items;
+}
+
+Items partitioned(Items items) {
+  std::ranges::stable_partition(items, [](std::uint32_t item) { return item < kHalf; });
+  return items;
+}
+
+Items sorted_by_low_bits(Items items, int bits) {
+  std::ranges::stable_sort(items, {}, [&](std::uint32_t item) { return item % (1U << bits); });
+  return items;
+}
+
+class Cuda : public testing::Test {
+ protected:
+  // Only a machine with no GPU skips: where the runtime finds one, Riffle must too.
+  void SetUp() override {
+    int devices = 0;
+    if (cudaGetDeviceCount(&devices) != cudaSuccess) GTEST_SKIP() << "no CUDA device";
+    ASSERT_EQ(cudaStreamCreateWithFlags(&native, cudaStreamNonBlocking), cudaSuccess);
+  }
+  void TearDown() override {
+    if (native != nullptr) cudaStreamDestroy(native);
+  }
+
+  static Device device() {
+    static const Device shared = Runtime().device("cuda");
+    return shared;
+  }
+
+  cudaStream_t native = nullptr;
+};
+
+TEST_F(Cuda, TakesTheCallersMemoryAndStream) {
+  const Items items = random_items(100'003, 1);
+  const std::size_t bytes = items.size() * sizeof items[0];
+  const auto rows = std::ssize(items);
+  void* input = nullptr;
+  void* output = nullptr;
+  ASSERT_EQ(cudaMalloc(&input, bytes), cudaSuccess);
+  ASSERT_EQ(cudaMallocHost(&output, bytes), cudaSuccess);
+  ASSERT_EQ(cudaMemcpyAsync(input, items.data(), bytes, cudaMemcpyDefault, native), cudaSuccess);
+
+  const Stream stream = device().stream(native);
+  partition_into(stream, device().view(input, Scalar::uint32, rows), Op::less(kHalf),
+                 device().view(output, Scalar::uint32, rows), stream.allocate<std::int64_t>(3));
+  ASSERT_EQ(cudaStreamSynchronize(native), cudaSuccess);
+  const auto* result = static_cast<const std::uint32_t*>(output);
+  EXPECT_EQ(Items(result, result + rows), partitioned(items));
+  EXPECT_THROW(device().view(items.data(), rows), Error);
+  cudaFree(input);
+  cudaFreeHost(output);
+}
+
+TEST_F(Cuda, WorksOnAThreadWithNoContext) {
+  const Items items = random_items(5000, 2);
+  std::thread([&] {
+    const Stream stream = device().stream(nullptr);
+    const Partitioned result = partition(stream, stream.upload(items), Op::less(kHalf));
+    EXPECT_EQ(stream.download<std::uint32_t>(result.columns[0]), partitioned(items));
+  }).join();
+}
+
+TEST_F(Cuda, ReplaysAGraphWithNewDataBetweenOtherCalls) {
+  for (const std::int64_t rows : {50'001, 5'000'011}) {
+    const Stream stream = device().stream(native);
+    const auto column = [&] { return stream.allocate<std::uint32_t>(rows); };
+    const Buffer input = column();
+    const Buffer halves = column();
+    const Buffer chosen = column();
+    const Buffer buckets = column();
+    const Buffer offsets = stream.allocate<std::int64_t>(1025);
+    const auto calls = [&] {
+      partition_into(stream, input, Op::less(kHalf), halves, offsets.slice(0, 3));
+      partition_into(stream, input, Buckets::bits(0, 10), buckets, offsets);
+      select_into(stream, input, Op::less(kHalf), chosen, offsets.slice(0, 1));
+    };
+    calls();
+
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    ASSERT_EQ(cudaStreamBeginCapture(native, cudaStreamCaptureModeGlobal), cudaSuccess);
+    calls();
+    ASSERT_EQ(cudaStreamEndCapture(native, &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiate(&ready, graph, 0), cudaSuccess);
+
+    for (unsigned seed = 1; seed <= 3; ++seed) {
+      // A longer call makes the stream's pool grow, which must not take memory from the graph.
+      const Buffer longer = stream.allocate<std::uint32_t>(rows * 2 * seed);
+      stream.fill(longer, 0xff);
+      partition(stream, longer, Buckets::bits(0, 10));
+      device().trim();
+
+      const Items items = random_items(rows, seed);
+      stream.upload(items.data(), input);
+      ASSERT_EQ(cudaGraphLaunch(ready, native), cudaSuccess);
+      const Items expected = partitioned(items);
+      const std::int64_t selected = stream.read(offsets.slice(0, 1));
+      EXPECT_EQ(stream.download<std::uint32_t>(halves), expected);
+      EXPECT_EQ(stream.download<std::uint32_t>(buckets), sorted_by_low_bits(items, 10));
+      ASSERT_EQ(selected, std::ranges::count_if(items, [](auto item) { return item < kHalf; }));
+      EXPECT_EQ(stream.download<std::uint32_t>(chosen.slice(0, selected)),
+                Items(expected.begin(), expected.begin() + selected));
+    }
+    cudaGraphExecDestroy(ready);
+    cudaGraphDestroy(graph);
+  }
+}
+
+TEST_F(Cuda, EndsWhileOtherWorkFillsTheGpu) {
+  const Op slow = Op("churn(x) == 0", R"(
+      uint32_t churn(uint32_t value) {
+        for (int step = 0; step < 20000; ++step) value = (value ^ value >> 15) * 2654435761U + 1;
+        return value;
+      })");
+  const Stream other = device().stream();
+  const Stream stream = device().stream(native);
+  const DeviceInfo& info = device().info();
+  // These blocks leave room for only a few of the partition's.
+  const Options crowding{.tuning = {{"block_threads", "1024"}, {"items_per_thread", "1"}}};
+  const Buffer ballast = other.upload(random_items((2 * info.multiprocessors - 1) * 1024, 3));
+  const Buffer tally = count(other, ballast, slow, crowding);
+
+  for (const std::size_t rows : {400'009, 9'000'011}) {
+    const Items items = random_items(rows, 4);
+    const Buffer input = stream.upload(items);
+    const Partitioned result = partition(stream, input, Op::less(kHalf));
+    stream.fill(result.columns[0], 0);
+    for (int queued = 0; queued < 50; ++queued) count_into(other, ballast, slow, tally, crowding);
+    for (int call = 0; call < 20; ++call) {
+      partition_into(stream, input, Op::less(kHalf), result.columns, result.offsets);
+    }
+    EXPECT_EQ(stream.download<std::uint32_t>(result.columns[0]), partitioned(items));
+  }
+}
+
+}  // namespace
+}  // namespace riffle
