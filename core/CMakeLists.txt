@@ -5,7 +5,7 @@ add_subdirectory(cache)
 add_subdirectory(config)
 
 add_library(riffle SHARED
-  arguments.cpp buckets.cpp buffer.cpp call.cpp device.cpp event.cpp explain.cpp memory_pool.cpp partition.cpp
+  arguments.cpp buckets.cpp buffer.cpp call.cpp device.cpp event.cpp explain.cpp fault_record.cpp memory_pool.cpp partition.cpp
   permute.cpp plan.cpp plan_cache.cpp plugin_device.cpp plugin_loader.cpp runtime.cpp signature.cpp stream.cpp
   stream_state.cpp type.cpp
   host/arena.cpp host/crew.cpp host/host_call.cpp host/host_table.cpp host/lane.cpp host/layout.cpp

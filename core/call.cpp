@@ -107,6 +107,11 @@ void Call::set_outputs(Columns outputs, const char* role, bool whole) {
   const std::int64_t capacity = add_outputs(outputs, role, whole, outputs_);
   if (signature_.primitive == Primitive::scatter) {
     call_.table_rows = capacity;
+    for (std::size_t column = 1; column < outputs.size(); ++column) {
+      if (outputs[column].size() == outputs[0].size()) continue;
+      refuse("{} {} has {} rows, but the first has {}: all must have the same length", role, column,
+             outputs[column].size(), outputs[0].size());
+    }
   } else {
     call_.output_capacity = std::min(capacity, rows());
   }
@@ -183,17 +188,9 @@ void Call::run() {
 
   const auto lock = stream_.lock();
   if (may_fault()) call_.fault = stream_.fault();
-  try {
-    if (options_.scratch) {
-      lend_callers_scratch(needs);
-    } else {
-      stream_.lend_workspace(needs, call_);
-    }
-    plan.run(stream_.native(), call_);
-  } catch (...) {
-    stream_.discard_state();
-    throw;
-  }
+  if (!options_.scratch) return stream_.run_pooled(plan, needs, call_);
+  lend_callers_scratch(needs);
+  plan.run(stream_.native(), call_);
 }
 
 }  // namespace riffle::detail

@@ -29,6 +29,21 @@ detail::DeviceState::DeviceState(std::shared_ptr<Environment> environment,
   }
 }
 
+std::shared_ptr<detail::FaultRecord> detail::DeviceState::fault_record(const void* stream,
+                                                                       bool create) {
+  const std::lock_guard lock(mutex_);
+  if (const auto found = fault_records_.find(stream); found != fault_records_.end())
+    return found->second;
+  if (!create) return nullptr;
+  auto record = std::make_shared<FaultRecord>(*this, pinned_pool_, environment_->log);
+  return fault_records_[stream] = std::move(record);
+}
+
+void detail::DeviceState::forget_fault_record(const void* stream) {
+  const std::lock_guard lock(mutex_);
+  fault_records_.erase(stream);
+}
+
 namespace {
 
 Buffer make_view(const std::shared_ptr<detail::DeviceState>& device, const void* data, Type type,

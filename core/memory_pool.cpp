@@ -38,17 +38,17 @@ void MemoryPool::remove_stream(User stream, bool idle) {
   }
 }
 
+Block MemoryPool::take_pooled(User stream, std::size_t bytes) {
+  const std::lock_guard lock(mutex_);
+  Block block{reuse(stream, size_class(bytes)), size_class(bytes)};
+  if (block.data == nullptr) block.data = reuse(kNoUser, block.bytes);
+  return block;
+}
+
 Block MemoryPool::take(User stream, std::size_t bytes) {
-  Block block{nullptr, size_class(bytes)};
-  bool stranded = false;
-  {
-    const std::lock_guard lock(mutex_);
-    block.data = reuse(stream, block.bytes);
-    if (block.data == nullptr) block.data = reuse(kNoUser, block.bytes);
-    stranded = stranded_bytes_ > kMostStrandedBytes;
-  }
+  Block block = take_pooled(stream, bytes);
   if (block.data != nullptr) return block;
-  if (stranded) trim();
+  shed();
 
   const auto allocate = [&] {
     return device_.plugin().allocate(device_.handle(), kind_, block.bytes, &block.data);
@@ -72,12 +72,18 @@ void MemoryPool::give_back(User user, Block block) noexcept {
     const std::lock_guard lock(mutex_);
     if (!device_.queued()) {
       user = kNoUser;
-    } else if (!streams_.contains(user)) {
+    } else if (user != kNoUser && !streams_.contains(user)) {
       user = kUnknownUsers;
     }
     shelve(user, block);
-    if (!overfull()) return;
   }
+  if (!device_.queued()) shed();
+}
+
+void MemoryPool::shed() noexcept {
+  std::unique_lock lock(mutex_);
+  if (!overfull()) return;
+  lock.unlock();
   trim();
 }
 
@@ -90,7 +96,7 @@ void MemoryPool::trim() noexcept {
   }
   if (blocks.empty()) return;
   // A failure means that the device is lost, which its next call reports.
-  if (device_.queued()) device_.plugin().device_synchronize(device_.handle());
+  static_cast<void>(device_.wait_until_idle());
   for (const auto& [key, data] : blocks) device_.plugin().deallocate(device_.handle(), kind_, data);
 }
 
@@ -108,7 +114,7 @@ void MemoryPool::shelve(User user, Block block) {
 }
 
 bool MemoryPool::overfull() const {
-  return shelf_.size() > kMostBlocks ||
+  return shelf_.size() > kMostBlocks || stranded_bytes_ > kMostStrandedBytes ||
          shelved_bytes_ > static_cast<std::size_t>(device_.info().memory_bytes) / 8;
 }
 

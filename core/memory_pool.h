@@ -21,7 +21,8 @@ struct Block {
 };
 
 // A dropped block goes to its stream's next allocation at once, and to others only when its work is
-// known to have ended. The pool keeps at most an eighth of the device's memory.
+// known to have ended. Dropping one never waits for a device. Instead the pool is emptied, if it
+// holds over an eighth of the device's memory, when a caller allocates anew or has waited anyway.
 class MemoryPool {
  public:
   MemoryPool(const PluginDevice& device, std::uint32_t kind) : device_(device), kind_(kind) {}
@@ -34,9 +35,13 @@ class MemoryPool {
   void remove_stream(User stream, bool idle);
 
   Block take(User stream, std::size_t bytes);
+  // The same, from the pool alone; the block is null if it has none.
+  Block take_pooled(User stream, std::size_t bytes);
   void give_back(User user, Block block) noexcept;
   // Waits for the device, and frees every block that was given back.
   void trim() noexcept;
+  // The same, if the pool holds too much.
+  void shed() noexcept;
 
  private:
   using Shelf = std::multimap<std::pair<User, std::size_t>, void*>;

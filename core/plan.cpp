@@ -86,8 +86,8 @@ std::vector<Explanation::Kernel> Plan::kernels() const {
   const std::lock_guard lock(mutex_);
   std::vector<Explanation::Kernel> kernels;
   kernels.reserve(kernels_.size());
-  for (const auto& [name, source, made] : kernels_) {
-    kernels.push_back({name, source, made->log, made->assembly, made->code});
+  for (const auto& [name, made] : kernels_) {
+    kernels.push_back({name, made->source, made->log, made->assembly, made->code});
   }
   std::ranges::sort(kernels, {}, &Explanation::Kernel::name);  // They may arrive in any order.
   return kernels;
@@ -102,7 +102,7 @@ riffle_status Plan::serve(const riffle_cache* self, const riffle_compilation* co
     *code = made->code.data();
     *code_bytes = made->code.size();
     const std::lock_guard lock(plan.mutex_);
-    plan.kernels_.push_back({compilation->name, compilation->source, std::move(made)});
+    plan.kernels_.push_back({compilation->name, std::move(made)});
     return RIFFLE_OK;
   } catch (const CompilerStatus& failure) {
     return failure.status;

@@ -29,7 +29,7 @@ class Plan : private riffle_cache {
  private:
   struct Kernel {
     std::string name;
-    std::string source;
+
     std::shared_ptr<const Artifacts> artifacts;
   };
 

@@ -40,6 +40,10 @@ class PluginDevice {
   void call(Function riffle_plugin::* function, Args... args) const {
     check((plugin_.*function)(handle_, args...));
   }
+  // False if that failed.
+  bool wait_until_idle() const noexcept {
+    return !queued() || plugin_.device_synchronize(handle_) == RIFFLE_OK;
+  }
   // Refuses a stand-in.
   void require_hardware() const;
 

@@ -44,8 +44,7 @@ void Stream::download(const Buffer& from, void* to) const {
   const void* source = Arguments(*state_).read(from, {"the download's source"});
   const auto lock = state_->lock();
   copy_bytes(*state_, to, source, from.bytes());
-  state_->wait_until_idle();
-  state_->raise_fault();
+  state_->finish();
 }
 
 void Stream::copy(const Buffer& from, const Buffer& to) const {
@@ -69,8 +68,7 @@ void Stream::fill(const Buffer& to, std::uint8_t byte) const {
 
 void Stream::synchronize() const {
   const auto lock = state_->lock();
-  state_->wait_until_idle();
-  state_->raise_fault();
+  state_->finish();
 }
 
 void Stream::expect_items(const Buffer& buffer, Type type, std::int64_t count) {

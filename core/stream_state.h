@@ -25,36 +25,34 @@ class StreamState {
   // Held for each call into the plugin, and for the methods below.
   [[nodiscard]] std::unique_lock<std::mutex> lock() { return std::unique_lock(mutex_); }
 
-  // Points the call at this stream's pooled scratch and state, grown if need be.
-  void lend_workspace(const riffle_workspace& needs, riffle_call& call);
-  // Makes the next call start from zeroed state, after one that did not run to its end.
-  void discard_state() { release(direct_.state); }
+  // Runs the plan with scratch from the pool, and this stream's state.
+  void run_pooled(const Plan& plan, const riffle_workspace& needs, riffle_call& call);
   riffle_fault* fault();
 
   void fill(void* to, std::uint8_t byte, std::size_t bytes);
   void wait_until_idle();
   // Throws the fault that finished work recorded, if any, and clears it.
   void raise_fault();
+  // Both, for a caller who waits anyway, so the pool may shed memory too.
+  void finish();
 
  private:
-  struct Workspace {
-    Block scratch;
-    Block state;
-  };
-
   bool capturing() const;
-  Workspace& captured_workspace(const riffle_workspace& needs);
+  void lend_to_graph(const riffle_workspace& needs, riffle_call& call);
   void release(Block& block);
+  // What the device keeps this stream's fault record under.
+  const void* identity() const;
 
   std::shared_ptr<DeviceState> device_;
   riffle_stream native_ = nullptr;
   bool owned_;
   User user_ = kNoUser;
-  User pinned_user_ = kNoUser;
   std::mutex mutex_;
-  Workspace direct_;
-  std::vector<Workspace> captured_;  // Graphs point into these, so they last as long as the stream.
-  Block fault_;
+  Block state_;
+  // Graphs point into these, so they last as long as the stream.
+  std::vector<Block> graph_states_;
+  std::vector<Block> graph_scratch_;
+  std::shared_ptr<FaultRecord> fault_;
 };
 
 }  // namespace riffle::detail

@@ -103,7 +103,7 @@ std::optional<Artifacts> read_entry(std::FILE* file, std::uint64_t file_bytes, c
 
 // No fsync: what a power cut leaves fails the checksum.
 bool write_entry(File file, const Digest& key, const Artifacts& artifacts) {
-  const auto& [code, log, assembly] = artifacts;
+  [[maybe_unused]] const auto& [code, log, assembly, source] = artifacts;
   const Header header{checksum_of(key, artifacts), {code.size(), log.size(), assembly.size()}};
   bool whole = std::fwrite(&header, sizeof header, 1, file.get()) == 1;
   for (const std::string* part : {&code, &log, &assembly}) {

@@ -13,6 +13,7 @@ struct Artifacts {
   std::string code;
   std::string log;
   std::string assembly;
+  std::string source = {};  // Kept in memory alone, where plans share it.
 
   std::size_t bytes() const { return code.size() + log.size() + assembly.size(); }
 };

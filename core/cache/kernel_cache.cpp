@@ -8,7 +8,9 @@ namespace riffle::detail {
 namespace {
 
 // Bookkeeping counts too, so that tiny entries cannot pile up.
-std::size_t footprint(const Artifacts& artifacts) { return artifacts.bytes() + 256; }
+std::size_t footprint(const Artifacts& artifacts) {
+  return artifacts.bytes() + artifacts.source.size() + 256;
+}
 
 }  // namespace
 
@@ -41,7 +43,9 @@ std::shared_ptr<const Artifacts> KernelCache::get(std::string_view source,
     finished_.notify_all();
   };
   try {
-    artifacts = std::make_shared<const Artifacts>(load_or_compile(key, compile));
+    Artifacts made = load_or_compile(key, compile);
+    made.source = source;
+    artifacts = std::make_shared<const Artifacts>(std::move(made));
   } catch (...) {
     finish();
     throw;

@@ -10,11 +10,9 @@ Arena::Arena(Device device, MemoryPool& pool, std::int64_t bytes)
       block_(pool.take(kNoUser, bytes)),
       bytes_(unchecked_view(device_, block_.data, Scalar::uint8, bytes)) {}
 
-// The pool hands the blocks of a stream that ended idle to anyone, with no wait.
 Arena::~Arena() {
-  const User user = pool_.add_stream();
-  pool_.give_back(user, block_);
-  pool_.remove_stream(user, true);
+  pool_.give_back(kNoUser, block_);
+  pool_.shed();
 }
 
 Buffer Arena::take(Type type, std::int64_t count) {

@@ -36,6 +36,7 @@ OpShape as_text(Comparison comparison, Scalar key) {
 std::string text_source(const OpShape& shape, std::span<const Type> keys, bool predicate) {
   std::string fields;
   std::string aliases;
+  std::string key_defaults;  // `evaluate` takes a key as it is stored, or already as its value.
   std::string key_arguments;
   std::vector<std::string> key_types;
   std::vector<std::string> names;   // What the expression may name,
@@ -52,7 +53,8 @@ std::string text_source(const OpShape& shape, std::span<const Type> keys, bool p
   for (std::size_t key = 0; key < keys.size(); ++key) {
     key_types.push_back(fmt::format("Key{}", key));
     aliases += fmt::format("using Key{} = {};\n", key, stored_type(keys[key]));
-    key_arguments += fmt::format(", const {}& key{}", key_types.back(), key);
+    key_defaults += fmt::format(", class Given{0} = Key{0}", key);
+    key_arguments += fmt::format(", const Given{0}& key{0}", key);
     const std::string value = fmt::format("value_of(key{})", key);
     bind(keys[key], fmt::format("x{}", shape.reads[key]), value);
     if (shape.reads[key] == 0) bind(keys[key], "x", value);
@@ -77,13 +79,14 @@ RIFFLE_INLINE auto riffle_expression({names}) {{
 }}
 #line 5 "generated"
 }}
+template <class = void{key_defaults}>
 RIFFLE_INLINE auto evaluate([[maybe_unused]] const Parameters& parameters{key_arguments}) {{
   return {convert}(text::riffle_expression({values}));
 }}
 }}
 )",
       fmt::arg("prelude", kPrelude), fmt::arg("convert", predicate ? "static_cast<bool>" : "to_id"),
-      fmt::arg("fields", fields), fmt::arg("aliases", aliases),
+      fmt::arg("fields", fields), fmt::arg("aliases", aliases), fmt::arg("key_defaults", key_defaults),
       fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
       fmt::arg("definitions", shape.definitions),
       fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))),

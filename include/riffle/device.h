@@ -53,6 +53,9 @@ class RIFFLE_API Device {
   /// A new stream.
   Stream stream() const;
   /// The caller's own stream (a cudaStream_t or hipStream_t), which must outlive the calls on it.
+  /// Faults show when a Stream for that handle is synchronised, not when the vendor's API is. A
+  /// handle that means another stream on each thread (cudaStreamPerThread) needs a Stream for each
+  /// thread.
   Stream stream(void* native) const;
 
   /// A view of `count` items that the caller owns and keeps alive. Memory that this device cannot

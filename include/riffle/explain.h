@@ -79,7 +79,8 @@ using Routing = std::variant<Op, Buckets, Type>;
 RIFFLE_API Explanation explain(const Device& device, Primitive primitive, const Shape& input,
                                const Routing& routing, const Options& options = {});
 
-/// The least that Options::scratch must hold for this call.
+/// The least that Options::scratch must hold for this call. A shorter input may take another rule,
+/// and need more: ask for each length.
 RIFFLE_API std::size_t scratch_bytes(const Device& device, Primitive primitive, const Shape& input,
                                      const Routing& routing, const Options& options = {});
 

@@ -5,6 +5,8 @@
 #include <nvrtc.h>
 
 #include <algorithm>
+#include <boost/dll/runtime_symbol_info.hpp>
+#include <filesystem>
 #include <regex>
 #include <vector>
 
@@ -49,7 +51,9 @@ class Nvrtc : public gpu::Compiler {
     int major = 0;
     int minor = 0;
     check(nvrtcVersion(&major, &minor));
-    return fmt::format("NVRTC {}.{} {}", major, minor, fmt::join(options_, " "));
+    // NVRTC does not give its patch level; its library's size tells those apart.
+    const auto bytes = std::filesystem::file_size(boost::dll::symbol_location(nvrtcVersion));
+    return fmt::format("NVRTC {}.{} ({} bytes) {}", major, minor, bytes, fmt::join(options_, " "));
   }
 
   plugin::Compiled compile(const std::string& source) const override {

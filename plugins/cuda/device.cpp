@@ -39,7 +39,8 @@ class CudaDevice : public gpu::Device {
   const riffle_device_info& info() const override { return info_; }
   const gpu::Compiler& compiler() const override { return *compiler_; }
   std::unique_ptr<gpu::Module> load(std::string_view code) override {
-    return load_module(context(), code, arch_ >= 90);
+    return load_module(context(), code,
+                       {static_cast<int>(info_.shared_bytes_per_block), arch_ >= 90});
   }
 
   void* allocate(std::uint32_t kind, std::size_t bytes) override {

@@ -8,12 +8,13 @@ namespace {
 class CudaKernel : public gpu::Kernel {
  public:
   CudaKernel(CUcontext context, CUmodule module, const std::string& name, gpu::BlockShape block,
-             bool early_launches)
-      : context_(context), block_(block), early_launches_(early_launches) {
+             const LaunchTraits& traits)
+      : context_(context), block_(block), early_launches_(traits.early_launches) {
     const ContextScope scope(context);
     RIFFLE_CUDA(cuModuleGetFunction, &function_, module, name.c_str());
+    // Plans share a function and may differ in their shared memory, so its limit is the device's.
     RIFFLE_CUDA(cuFuncSetAttribute, function_, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES,
-                static_cast<int>(block.shared_bytes));
+                traits.shared_bytes_per_block);
     RIFFLE_CUDA(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks_, function_,
                 static_cast<int>(block.threads), block.shared_bytes);
   }
@@ -49,8 +50,8 @@ class CudaKernel : public gpu::Kernel {
 
 class CudaModule : public gpu::Module {
  public:
-  CudaModule(CUcontext context, std::string_view code, bool early_launches)
-      : context_(context), early_launches_(early_launches) {
+  CudaModule(CUcontext context, std::string_view code, const LaunchTraits& traits)
+      : context_(context), traits_(traits) {
     const ContextScope scope(context);
     RIFFLE_CUDA(cuModuleLoadData, &module_, code.data());
   }
@@ -64,20 +65,20 @@ class CudaModule : public gpu::Module {
 
   std::unique_ptr<gpu::Kernel> kernel(const std::string& name,
                                       gpu::BlockShape block) const override {
-    return std::make_unique<CudaKernel>(context_, module_, name, block, early_launches_);
+    return std::make_unique<CudaKernel>(context_, module_, name, block, traits_);
   }
 
  private:
   CUcontext context_;
   CUmodule module_ = nullptr;
-  bool early_launches_;
+  LaunchTraits traits_;
 };
 
 }  // namespace
 
 std::unique_ptr<gpu::Module> load_module(CUcontext context, std::string_view code,
-                                         bool early_launches) {
-  return std::make_unique<CudaModule>(context, code, early_launches);
+                                         const LaunchTraits& traits) {
+  return std::make_unique<CudaModule>(context, code, traits);
 }
 
 }  // namespace riffle::cuda

@@ -7,8 +7,12 @@
 
 namespace riffle::cuda {
 
-// `early_launches` says whether the device has programmatic dependent launch.
+struct LaunchTraits {
+  int shared_bytes_per_block;
+  bool early_launches;  // Whether the device has programmatic dependent launch.
+};
+
 std::unique_ptr<gpu::Module> load_module(CUcontext context, std::string_view code,
-                                         bool early_launches);
+                                         const LaunchTraits& traits);
 
 }  // namespace riffle::cuda

@@ -27,4 +27,12 @@ std::unique_ptr<plugin::Plan> Device::plan(const riffle_signature& signature,
   }
 }
 
+std::shared_ptr<const Module> Device::shared_module(std::string_view code) {
+  const std::lock_guard lock(modules_mutex_);
+  std::weak_ptr<const Module>& known = modules_[code.data()];
+  std::shared_ptr<const Module> module = known.lock();
+  if (!module) known = module = load(code);
+  return module;
+}
+
 }  // namespace riffle::gpu

@@ -1,7 +1,9 @@
 // What a vendor's plugin gives the shared GPU code, which then supplies every primitive.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <mutex>
 #include <string>
 #include <string_view>
 
@@ -61,6 +63,14 @@ class Device : public plugin::QueuedDevice {
 
   std::unique_ptr<plugin::Plan> plan(const riffle_signature& signature, const std::int64_t* policy,
                                      const riffle_cache& cache) final;
+
+  // `load`, once for all the plans that the cache gave this code, such as those for nearby numbers
+  // of buckets.
+  std::shared_ptr<const Module> shared_module(std::string_view code);
+
+ private:
+  std::mutex modules_mutex_;
+  std::map<const char*, std::weak_ptr<const Module>> modules_;
 };
 
 // A device with no hardware, for riffle_plugin::target_open.

@@ -38,8 +38,8 @@ Program::Program(Device& device, const riffle_cache& cache, ProgramText text)
   std::future<std::string_view> second;
   if (std::ranges::any_of(text.entries, &Entry::apart))
     second = std::async(std::launch::async, code, true);
-  modules_[0] = device.load(code(false));
-  if (second.valid()) modules_[1] = device.load(second.get());
+  modules_[0] = device.shared_module(code(false));
+  if (second.valid()) modules_[1] = device.shared_module(second.get());
 
   for (Entry& entry : text.entries) {
     auto kernel = modules_.at(entry.apart ? 1 : 0)->kernel(entry.name, entry.block);

@@ -47,7 +47,7 @@ class Program {
   };
 
   std::string detail_;
-  std::array<std::unique_ptr<Module>, 2> modules_;  // By Entry::apart.
+  std::array<std::shared_ptr<const Module>, 2> modules_;  // By Entry::apart.
   std::vector<Loaded> kernels_;
 };
 

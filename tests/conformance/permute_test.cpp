@@ -176,6 +176,15 @@ CONFORMANCE_TEST(permute, gather_applies_a_permutation_and_scatter_undoes_it) {
       same_rows(download(stream, scatter(stream, there, order.rows), rows), problem.columns));
 }
 
+CONFORMANCE_TEST(permute, refuses_outputs_of_different_lengths) {
+  const auto column = [&](std::int64_t rows) {
+    return context.stream.allocate<std::int32_t>(rows);
+  };
+  EXPECT_REFUSED(
+      scatter_into(context.stream, {column(2), column(2)}, column(2), {column(2), column(9)}),
+      "output 1", "same length");
+}
+
 CONFORMANCE_TEST(permute, refuses_bad_arguments) {
   Arguments a(context);
   const Buffer rows = a.make(Scalar::int64);

@@ -73,6 +73,29 @@ TEST_F(Cuda, TakesTheCallersMemoryAndStream) {
   cudaFreeHost(output);
 }
 
+TEST_F(Cuda, ShowsAFaultToALaterWrapperOfTheStream) {
+  const Buffer ids = device().stream(native).upload(Items{0, 7, 1});
+  histogram(device().stream(native), ids, Buckets::ids(2));
+  EXPECT_THROW(device().stream(native).synchronize(), Error);
+  EXPECT_NO_THROW(device().stream(native).synchronize());
+}
+
+TEST_F(Cuda, GivesScratchBackToThePool) {
+  const auto free_bytes = [] {
+    device().trim();
+    std::size_t free = 0;
+    std::size_t total = 0;
+    cudaMemGetInfo(&free, &total);
+    return free;
+  };
+  const Stream stream = device().stream(native);
+  const Buffer input = stream.allocate<std::uint32_t>(1 << 26);
+  stream.fill(input, 1);
+  const std::size_t before = free_bytes();
+  partition(stream, input, Buckets::bits(0, 10));
+  EXPECT_GT(free_bytes() + input.bytes() / 2, before);
+}
+
 TEST_F(Cuda, WorksOnAThreadWithNoContext) {
   const Items items = random_items(5000, 2);
   std::thread([&] {

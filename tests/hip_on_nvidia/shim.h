@@ -51,5 +51,6 @@ inline hiprtcResult log_with_colons(hiprtcProgram program, char* log) {
 
 }  // namespace riffle::test
 
+#define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
 #define hipGetDeviceProperties ::riffle::test::properties_with_arch
 #define hiprtcGetProgramLog ::riffle::test::log_with_colons
