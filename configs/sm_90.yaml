@@ -68,11 +68,16 @@ tuning:
     use: {block_threads: 384, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: 8}
     use: {block_threads: 512, items_per_thread: 16, min_blocks: 2, prefetch_tiles: 0}
+  # Short runs waste the memory's bursts, so many digits want the largest tiles.
+  - match: {<<: *buckets, item_bytes: 8, max_columns: 1, min_buckets: 65, min_items: 33554432}
+    use: {items_per_thread: 32, min_blocks: 1}
   - match: {<<: *buckets, max_buckets: 32, min_items: 4194305}
-    use: {bucket_store: runs}
+    use: {bucket_store: runs, load_path: streaming}
   # These take two passes of 32 digits.
   - match: {<<: *buckets, min_buckets: 257, max_buckets: 1024, min_items: 4194305}
-    use: {bucket_store: runs}
+    use: {bucket_store: runs, load_path: streaming}
+  - match: {<<: *buckets, item_bytes: 8, min_buckets: 257, max_buckets: 1024, min_items: 33554432}
+    use: {items_per_thread: 16, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 4194304}
     use: {block_threads: 256, items_per_thread: 16, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 65536}

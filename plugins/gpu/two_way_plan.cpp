@@ -89,9 +89,17 @@ class TwoWayPlan : public plugin::Plan {
     return kExchangeBytes + items + places;
   }
 
-  Entry entry(const char* name, const char* function, std::uint32_t shared = 0) const {
-    const BlockShape block{policy_.block_threads, shared != 0 ? shared : shared_bytes()};
-    return {name, function, block, policy_.min_blocks};
+  Entry entry(const char* name, const char* function) const {
+    return {name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks};
+  }
+
+  // A lone block would leave the memory idle at each of its barriers.
+  Entry count_entry(const char* name, const char* function) const {
+    const bool two_fit = 2 * policy_.block_threads <= device_.info().threads_per_multiprocessor;
+    return {name,
+            function,
+            {policy_.block_threads, kCountSharedBytes},
+            std::max(policy_.min_blocks, two_fit ? 2U : 1U)};
   }
 
   ProgramText text(std::vector<Entry> entries) const {
@@ -113,15 +121,15 @@ class TwoWayPlan : public plugin::Plan {
   }
 
   std::vector<Entry> streaming_entries() const {
-    if (counts_only_)
-      return {entry("riffle_count", "count_tiles<Policy, false>", kCountSharedBytes)};
+    if (counts_only_) return {count_entry("riffle_count", "count_tiles<Policy, false>")};
     if (policy_.method == Method::adaptive && rest_ == Rest::after && table_.payload.empty()) {
-      Entry second = entry("riffle_adaptive_second", "adaptive_second<Policy>");
-      second.apart = true;
-      return {entry("riffle_adaptive_first", "adaptive_first<Policy, Reversed>"), second};
+      Entry finish = entry("riffle_adaptive_finish", "adaptive_finish<Policy>");
+      finish.apart = true;
+      return {count_entry("riffle_adaptive_count", "adaptive_count<Policy>"),
+              entry("riffle_adaptive_sweep", "adaptive_sweep<Reversed>"), finish};
     }
     if (policy_.method == Method::two_pass || rest_ == Rest::after) {
-      return {entry("riffle_two_pass_count", "count_tiles<Policy, true>", kCountSharedBytes),
+      return {count_entry("riffle_two_pass_count", "count_tiles<Policy, true>"),
               entry("riffle_two_pass_scatter", "sweep<Policy, true>")};
     }
     return {entry("riffle_one_pass", "sweep<Policy, false>")};

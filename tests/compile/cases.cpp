@@ -57,7 +57,7 @@ std::vector<Case> cases() {
       {"resident",     partition,      {{int32}, 100},     less,  with("resident"), "riffle_resident"},
       {"one_pass",     partition_copy, {{float32}, kMany}, less,  with("one_pass"), "riffle_one_pass"},
       {"two_pass",     partition,      {{uint32}, kMany},  less,  with("two_pass"), "riffle_two_pass_scatter"},
-      {"adaptive",     partition,      {{int64}, kMany},   less,  with("adaptive"), "riffle_adaptive_second"},
+      {"adaptive",     partition,      {{int64}, kMany},   less,  with("adaptive"), "riffle_adaptive_finish"},
       {"count",        count,          {{int16}, kMany},   less,  {},               "riffle_count"},
       {"bytes",        partition,      {{uint8}, kMany},   less,  reversed},
       {"few_bytes",    select,         {{int8}, kFew},     less},

@@ -46,9 +46,11 @@ template void sweep<SamplePolicy<Rest::apart>, true>(const Arguments<SamplePolic
 template void resident<SamplePolicy<Rest::after>>(const Arguments<SamplePolicy<Rest::after>>&);
 template void resident<SamplePolicy<Rest::dropped>>(const Arguments<SamplePolicy<Rest::dropped>>&);
 
-template void adaptive_first<SamplePolicy<Rest::after>, SamplePolicy<Rest::reversed>>(
+template void adaptive_count<SamplePolicy<Rest::after>>(
     const Arguments<SamplePolicy<Rest::after>>&);
-template void adaptive_second<SamplePolicy<Rest::after>>(
+template void adaptive_sweep<SamplePolicy<Rest::reversed>>(
+    const Arguments<SamplePolicy<Rest::reversed>>&);
+template void adaptive_finish<SamplePolicy<Rest::after>>(
     const Arguments<SamplePolicy<Rest::after>>&);
 
 inline i64 evaluate(const Limit& limit, u16 key) { return key % limit.value; }

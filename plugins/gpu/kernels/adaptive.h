@@ -51,22 +51,25 @@ RIFFLE_INLINE void reverse_rest(const Job& job) {
   }
 }
 
-template <class Policy, class Reversed>
-RIFFLE_INLINE void adaptive_first(const Arguments<Policy>& arguments) {
+// The three launches. Of the first two, one has nothing to do.
+template <class Policy>
+RIFFLE_INLINE void adaptive_count(const Arguments<Policy>& arguments) {
   await_previous_kernel();
   const bool one_pass = mostly_selected<Policy>(arguments);
   if (block_index() == 0 && thread_index() == 0) {
     arguments.job.control->mostly_selected = one_pass ? 1 : 0;
   }
-  if (one_pass) {
-    sweep<Reversed, false>(arguments);
-  } else {
-    count_tiles<Policy, true>(arguments);
-  }
+  if (!one_pass) count_tiles<Policy, true>(arguments);
+}
+
+template <class Reversed>
+RIFFLE_INLINE void adaptive_sweep(const Arguments<Reversed>& arguments) {
+  await_previous_kernel();
+  if (arguments.job.control->mostly_selected != 0) sweep<Reversed, false>(arguments);
 }
 
 template <class Policy>
-RIFFLE_INLINE void adaptive_second(const Arguments<Policy>& arguments) {
+RIFFLE_INLINE void adaptive_finish(const Arguments<Policy>& arguments) {
   await_previous_kernel();
   if (arguments.job.control->mostly_selected != 0) {
     reverse_rest<Policy>(arguments.job);
