@@ -22,6 +22,10 @@ tuning:
   - match: {backend: cpu, min_items: 8388609}
     use: {tile_bytes: 2048, prefetch_bytes: 8192}
 
+  # An input that fits the second-level cache is likely to be there already.
+  - match: {backend: cpu, max_row_bytes: 8, max_items: 131071}
+    use: {prefetch_bytes: 0}
+
   # Buckets. A tile is worth sorting in vector registers while its ids have few bits.
   - match: {backend: cpu, min_buckets: 1}
     use: {tile_bytes: 8192, prefetch_bytes: 8192, thread_bytes: 262144}

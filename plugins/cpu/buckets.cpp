@@ -22,10 +22,12 @@ struct Task {
         identify(identify_for(signature, policy.simd, cache)),
         key_columns(signature.key_columns, signature.key_columns + signature.key_count) {
     const std::uint32_t kind = signature.op->kind;
-    // Text may be slow, and keeping a byte for each row costs little even if it is not.
-    reuse.keeps = policy.keeps_ids.value_or(kind == RIFFLE_OPERATOR_SPLITTERS ||
-                                            (kind == RIFFLE_OPERATOR_TEXT && buckets <= 1 << 8));
+    // A hash is slow and text may be. Keeping a byte for each row costs little in any case.
+    const bool slow = kind == RIFFLE_OPERATOR_TEXT || kind == RIFFLE_OPERATOR_HASH;
+    reuse.keeps =
+        policy.keeps_ids.value_or(kind == RIFFLE_OPERATOR_SPLITTERS || (slow && buckets <= 1 << 8));
     reuse.carries = reuse.keeps || std::ranges::count(key_columns, -1) != 0;
+    keys_are_ids = kind == RIFFLE_OPERATOR_IDS && widths.keys == sizeof(std::uint32_t);
     for (const std::uint32_t scalar : {RIFFLE_UINT8, RIFFLE_UINT16, RIFFLE_UINT32}) {
       const riffle_type type{scalar, 0};
       read_ids[riffle_type_bytes(type) / 2] =
@@ -40,6 +42,7 @@ struct Task {
   Identify identify;
   std::vector<std::int32_t> key_columns;
   IdReuse reuse{};
+  bool keys_are_ids;                 // Of 32 bits.
   std::array<Identify, 3> read_ids;  // Of 1, 2 and 4 bytes.
 };
 
@@ -84,7 +87,7 @@ class Run {
 
  private:
   CountingSort one_level() const {
-    return {task_.kernels, layout_.whole, scratch_ + layout_.work_offset, 0, rows_, task_.buckets};
+    return {task_.kernels, layout_.whole, scratch_ + layout_.work_offset, 0, rows_};
   }
 
   // `column` points to the ids' address, and must outlive the result.
@@ -100,10 +103,13 @@ class Run {
     const bool keeps = layout_.id_bytes != 0;
     sort.count(ids_, columns, bad_, keeps ? scratch_ : nullptr, layout_.id_bytes);
     if (bad_.found()) return;
-    sort.write_offsets(offsets);
+    sort.write_offsets({offsets, sort.layout.buckets});
     IdSource ids = keeps ? stored_ids(&call_.scratch, layout_.id_bytes) : ids_;
     // Keys that move are prefetched as they do, at an even pace.
-    if (!task_.reuse.carries) ids.request.prefetch_bytes = 0;
+    if (!task_.reuse.carries) {
+      ids.request.prefetch_bytes = 0;
+      if (task_.keys_are_ids) ids.checked = static_cast<const std::uint32_t*>(call_.keys[0]);
+    }
     sort.move(ids, columns);
   }
 
@@ -143,7 +149,7 @@ class Run {
     const std::size_t groups = layout_.groups.buckets;
     auto* const starts = reinterpret_cast<std::int64_t*>(scratch_ + layout_.work_offset);
     std::byte* const work = scratch_ + layout_.sorts_offset;
-    sort_input({task_.kernels, layout_.groups, work, 0, rows_, groups, {.shift = layout_.low_bits}},
+    sort_input({task_.kernels, layout_.groups, work, 0, rows_, {.shift = layout_.low_bits}},
                first_columns, starts);
     if (bad_.found()) return;
     starts[groups] = call_.rows;
@@ -162,15 +168,11 @@ class Run {
     };
     const auto sort_group = [&](std::size_t group, const SortLayout& layout, std::byte* scratch) {
       const std::size_t bucket = group << layout_.low_bits;
-      const CountingSort sort{task_.kernels,
-                              layout,
-                              scratch,
-                              static_cast<std::size_t>(starts[group]),
-                              rows_of(group),
-                              std::min(layout.buckets, task_.buckets - bucket),
-                              {.mask = (1U << layout_.low_bits) - 1}};
+      const CountingSort sort{task_.kernels,  layout,
+                              scratch,        static_cast<std::size_t>(starts[group]),
+                              rows_of(group), {.mask = (1U << layout_.low_bits) - 1}};
       sort.count(ids, columns_, bad_);
-      sort.write_offsets(call_.sizes + bucket);
+      sort.write_offsets({call_.sizes + bucket, task_.buckets - bucket});
       sort.move(ids, columns_);
     };
     run_jobs(layout_.groups.threads, groups, Sweep::forward, [&](std::size_t group, int thread) {

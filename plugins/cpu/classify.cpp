@@ -81,7 +81,7 @@ HWY_NOINLINE std::size_t test_rows(const Test test, bool negate, const void* col
   const std::uint64_t flip = negate ? kAllRows : 0;
   std::size_t selected = 0;
   for (; rows >= kWordRows; rows -= kWordRows, keys += kWordRows, ++mask) {
-    prefetch(keys, prefetch_bytes, kWordRows * sizeof(T));
+    if (prefetch_bytes != 0) prefetch(keys, prefetch_bytes, kWordRows * sizeof(T));
     *mask = test_word(test, keys) ^ flip;
     selected += hwy::PopCount(*mask);
   }

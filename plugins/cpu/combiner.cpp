@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstring>
+#include <functional>
 
 #include "plugins/cpu/item_copy.h"
 #include "plugins/cpu/writer.h"
@@ -25,7 +26,7 @@ std::size_t Combiner::Shape::memory_bytes() const {
   return header_bytes(buckets) + buckets * (slot_bytes + kLineBytes);
 }
 
-Combiner::Combiner(const Shape& shape, std::byte* memory, std::byte* column,
+Combiner::Combiner(const Shape& shape, std::byte* memory, std::span<std::byte> column,
                    StreamLines stream_lines)
     : shape_(shape),
       column_(column),
@@ -34,14 +35,15 @@ Combiner::Combiner(const Shape& shape, std::byte* memory, std::byte* column,
       targets_(reinterpret_cast<std::byte**>(memory)),
       ends_(reinterpret_cast<std::uint32_t*>(targets_ + shape.buckets)),
       slots_(memory + header_bytes(shape.buckets)) {
-  if (!std::has_single_bit(shape.item_bytes) || (past_line(column) & (shape.item_bytes - 1)) != 0) {
+  if (!std::has_single_bit(shape.item_bytes) ||
+      (past_line(column.data()) & (shape.item_bytes - 1)) != 0) {
     stride_ += kLineBytes;
   }
 }
 
 void Combiner::open(const std::uint64_t* places) {
   for (std::size_t bucket = 0; bucket < shape_.buckets; ++bucket) {
-    targets_[bucket] = column_ + places[bucket] * shape_.item_bytes;
+    targets_[bucket] = column_.data() + places[bucket] * shape_.item_bytes;
     ends_[bucket] = past_line(targets_[bucket]);
   }
 }
@@ -54,6 +56,7 @@ void Combiner::append(std::size_t bucket, const std::byte* items, std::size_t ro
     ends_[bucket] = end + bytes;
     return;
   }
+  if (!fits(targets_[bucket], end - past_line(targets_[bucket]) + bytes)) return;
   const std::size_t head = -end % kLineBytes;
   const std::size_t tail = (bytes - head) % kLineBytes;
   std::memcpy(slot(bucket) + end, items, head);
@@ -72,7 +75,7 @@ void Combiner::deal(std::span<const std::uint32_t> ids, const std::byte* items,
     std::uint32_t* const ends = ends_;
     const std::size_t stride = stride_;
     const std::size_t slot_bytes = shape_.slot_bytes;
-    for_each_item(ids, items, size, prefetch_bytes,
+    for_each_item(ids, items, size, prefetch_bytes, std::identity{},
                   [=, this](std::size_t id, const std::byte* item) {
                     const std::size_t end = ends[id];
                     ends[id] = end + size.bytes();
@@ -92,6 +95,7 @@ void Combiner::drain(std::size_t bucket, std::size_t end) {
   std::byte* const target = targets_[bucket];
   const std::size_t start = past_line(target);
   targets_[bucket] = target + (end - start);
+  if (!fits(target, end - start)) return;
   if (start == 0 && end % kLineBytes == 0) return stream_lines_(target, slot(bucket), end);
   stream_bytes(stream_lines_, target, slot(bucket) + start, end - start);
 }

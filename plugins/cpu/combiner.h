@@ -24,7 +24,9 @@ class Combiner {
     std::size_t memory_bytes() const;
   };
 
-  Combiner(const Shape& shape, std::byte* memory, std::byte* column, StreamLines stream_lines);
+  // What would pass the end of the column is dropped.
+  Combiner(const Shape& shape, std::byte* memory, std::span<std::byte> column,
+           StreamLines stream_lines);
 
   // Takes the row of the column where each bucket's next item goes.
   void open(const std::uint64_t* places);
@@ -35,11 +37,14 @@ class Combiner {
 
  private:
   std::byte* slot(std::size_t bucket) const { return slots_ + bucket * stride_; }
+  bool fits(const std::byte* target, std::size_t bytes) const {
+    return target - column_.data() + bytes <= column_.size();
+  }
   void drain(std::size_t bucket, std::size_t end);
   void drain_full(std::size_t bucket);
 
   Shape shape_;
-  std::byte* column_;
+  std::span<std::byte> column_;
   StreamLines stream_lines_;
   std::size_t stride_;
   // A slot mirrors the output from the start of the line that its target lies in, up to its end.

@@ -90,18 +90,21 @@ HWY_INLINE hn::Vec<Tag<T>> pack(hn::Vec<Tag<T>> vector, std::uint64_t bits) {
 }
 
 // It stores whole vectors, because compressing straight to memory is microcoded on some processors.
-template <class T, bool Numbers = false>
+template <class T, bool Far, bool Numbers = false>
 std::size_t compress_lanes(const Source& source, std::size_t row, std::size_t last,
                            std::byte* const start) {
   const Tag<T> d;
   constexpr std::size_t kLanes = hn::MaxLanes(d);
+  constexpr std::size_t kOutputAhead = 8 * kLineBytes;
   const auto [items, picks, prefetch_bytes] = source;
   const auto* const from = reinterpret_cast<const T*>(items.data);
   auto numbers = hn::Iota(d, Numbers ? items.row + row : 0);
   std::byte* to = start;
   for (; row + kWordRows <= last; row += kWordRows) {
     const std::uint64_t word = picks.word_at(row);
-    if constexpr (!Numbers) prefetch(from + row, prefetch_bytes, kWordRows * sizeof(T));
+    if (!Numbers && prefetch_bytes != 0)
+      prefetch(from + row, prefetch_bytes, kWordRows * sizeof(T));
+    if constexpr (Far) prefetch_output(to, kOutputAhead, kWordRows * sizeof(T));
 #pragma GCC unroll 8
     for (std::size_t lane = 0; lane < kWordRows; lane += kLanes) {
       const std::uint64_t bits = word >> lane & first_rows(kLanes);
@@ -123,15 +126,17 @@ bool sparse(std::size_t picked, std::size_t rows) {
   return kLanes == 1 || picked * kLanes * 4 < rows;
 }
 
-Compress compress_for(const Items& items, std::size_t picked, std::size_t rows) {
+Compress compress_for(const Items& items, std::size_t picked, std::size_t rows, bool far) {
   if (items.data == nullptr) {
-    return sparse<std::uint64_t>(picked, rows) ? pick_numbers : compress_lanes<std::uint64_t, true>;
+    using T = std::uint64_t;
+    if (sparse<T>(picked, rows)) return pick_numbers;
+    return far ? compress_lanes<T, true, true> : compress_lanes<T, false, true>;
   }
   return with_piece<kMaxCompressedBytes>(items.item_bytes, [&]<std::size_t Piece>() -> Compress {
     if (items.item_bytes != Piece) return pick_items<Piece, false>;
     if constexpr (Piece <= 8) {
       using T = hwy::UnsignedFromSize<Piece>;
-      if (!sparse<T>(picked, rows)) return compress_lanes<T>;
+      if (!sparse<T>(picked, rows)) return far ? compress_lanes<T, true> : compress_lanes<T, false>;
     }
     return pick_items<Piece, true>;
   });

@@ -44,8 +44,9 @@ using StreamLines = void (*)(std::byte* to, const std::byte* from, std::size_t b
 struct Compressor {
   const char* name;
   std::size_t vector_bytes;
-  // The kernel for such items, of which `picked` in `rows` are picked.
-  Compress (*compress_for)(const Items& items, std::size_t picked, std::size_t rows);
+  // The kernel for such items, of which `picked` in `rows` are picked. A `far` output is not yet
+  // in the first-level cache.
+  Compress (*compress_for)(const Items& items, std::size_t picked, std::size_t rows, bool far);
   Reverse reverse;
   StreamLines stream_lines;
 };

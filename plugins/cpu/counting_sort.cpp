@@ -34,8 +34,12 @@ class Tile {
 
   BadId read(const IdSource& source, std::size_t first, std::size_t rows) {
     first_ = first;
+    if (source.checked != nullptr) {
+      ids_ = {source.checked + first, rows};
+      return {};
+    }
     ids_ = {id_storage_, rows};
-    return source.read(first, ids_);
+    return source.read(first, {id_storage_, rows});
   }
 
   void keep(std::byte* kept, std::size_t id_bytes) const {
@@ -47,7 +51,7 @@ class Tile {
     if (sort_.layout.splits) {
       alignas(kLineBytes) std::uint8_t narrow[kMaxTileRows];
       sort_.kernels.ids.narrow(ids_.data(), ids_.size(), 1, narrow);
-      return sort_.kernels.ids.count_few(narrow, ids_.size(), sort_.buckets, counts);
+      return sort_.kernels.ids.count_few(narrow, ids_.size(), sort_.layout.buckets, counts);
     }
     grouping_.peel(ids_);
     for (const auto [bucket, rows] : grouping_.runs()) counts[bucket] += rows;
@@ -60,7 +64,7 @@ class Tile {
     take_digit();
     if (!sort_.layout.peels) return grouping_.find_runs(ids_);
     if (!sort_.layout.splits) return grouping_.peel(ids_);
-    grouping_.split(ids_, sort_.buckets);
+    grouping_.split(ids_, sort_.layout.buckets);
   }
 
   void combine(const SortedColumn& column, Combiner combiner) {
@@ -75,7 +79,8 @@ class Tile {
   // For the only column that goes straight to its places.
   void deal(const SortedColumn& column, std::uint64_t* places) {
     take_run_places(places);
-    write_runs(column).deal(grouping_.loose_ids(), places, sort_.layout.prefetch_bytes);
+    write_runs(column).deal(grouping_.loose_ids(), places, sort_.end(),
+                            sort_.layout.prefetch_bytes);
   }
 
   // Where there are more, the places are taken once, and `scatter` follows for each.
@@ -85,14 +90,15 @@ class Tile {
                            [places](std::uint32_t id) { return places[id]++; });
   }
   void scatter(const SortedColumn& column) {
-    write_runs(column).scatter({loose_places_, grouping_.loose_ids().size()},
-                               sort_.first + sort_.rows);
+    write_runs(column).scatter({loose_places_, grouping_.loose_ids().size()}, sort_.end());
   }
 
  private:
   void take_digit() {
     if (sort_.digit == Digit{}) return;
-    sort_.kernels.ids.take_digit(ids_.data(), ids_.size(), sort_.digit.shift, sort_.digit.mask);
+    sort_.kernels.ids.take_digit(ids_.data(), ids_.size(), sort_.digit.shift, sort_.digit.mask,
+                                 id_storage_);
+    ids_ = {id_storage_, ids_.size()};
   }
 
   const std::byte* arranged(const SortedColumn& column) {
@@ -119,7 +125,8 @@ class Tile {
                      sort_.layout.streams ? sort_.kernels.compressor.stream_lines : nullptr};
     const std::uint64_t* place = run_places_;
     for (const Grouping::Run run : grouping_.runs()) {
-      copy.append(*place++, run.rows);
+      if (*place + run.rows <= sort_.end()) copy.append(*place, run.rows);
+      ++place;
       copy.from += run.rows * column.item_bytes;
     }
     return copy;
@@ -127,7 +134,7 @@ class Tile {
 
   const CountingSort& sort_;
   std::size_t first_ = 0;
-  std::span<std::uint32_t> ids_;
+  std::span<const std::uint32_t> ids_;
   Grouping grouping_;
   alignas(kLineBytes) std::uint32_t id_storage_[kMaxTileRows];
   alignas(kLineBytes) std::uint16_t low_[kMaxTileRows];
@@ -145,8 +152,9 @@ void for_combiners(const CountingSort& sort, std::span<const SortedColumn> colum
       sort.scratch + layout.chunks * layout.count_bytes() + thread * layout.combiner_bytes;
   for (const SortedColumn& column : columns) {
     if (!layout.combines(column.item_bytes)) continue;
-    const Combiner::Shape shape{sort.buckets, layout.slot_bytes, column.item_bytes};
-    visit(column, Combiner(shape, memory, column.to, sort.kernels.compressor.stream_lines));
+    const Combiner::Shape shape{layout.buckets, layout.slot_bytes, column.item_bytes};
+    visit(column, Combiner(shape, memory, {column.to, sort.end() * column.item_bytes},
+                           sort.kernels.compressor.stream_lines));
     memory += shape.memory_bytes();
   }
 }
@@ -156,10 +164,10 @@ template <class Job>
 void for_bucket_ranges(const CountingSort& sort, const Job& job) {
   constexpr std::size_t kThreadCounts = std::size_t{1} << 13;
   const std::size_t parts = std::clamp<std::size_t>(
-      sort.buckets * sort.layout.chunks / kThreadCounts, 1, sort.layout.threads);
+      sort.layout.buckets * sort.layout.chunks / kThreadCounts, 1, sort.layout.threads);
   // The same team as the sweeps': OpenMP ends the threads that a smaller one leaves out.
   run_jobs(parts > 1 ? sort.layout.threads : 1, parts, Sweep::forward, [&](std::size_t part) {
-    job(part, sort.buckets * part / parts, sort.buckets * (part + 1) / parts);
+    job(part, sort.layout.buckets * part / parts, sort.layout.buckets * (part + 1) / parts);
   });
 }
 
@@ -169,7 +177,7 @@ void CountingSort::count(const IdSource& ids, std::span<const SortedColumn> colu
                          FirstBadId& bad, std::byte* kept, std::size_t id_bytes) const {
   run_jobs(layout.threads, layout.chunks, Sweep::forward, [&](std::size_t index) {
     const Chunk chunk(*this, index);
-    std::fill_n(chunk.counts, buckets, 0);
+    std::fill_n(chunk.counts, layout.buckets, 0);
     Tile tile(*this);
     for (std::size_t row = chunk.first; row < chunk.last; row += kCountedTileRows) {
       const std::size_t tile_rows = std::min(kCountedTileRows, chunk.last - row);
@@ -194,12 +202,12 @@ void CountingSort::write_sizes(std::int64_t* sizes) const {
   });
 }
 
-void CountingSort::write_offsets(std::int64_t* offsets) const {
+void CountingSort::write_offsets(std::span<std::int64_t> offsets) const {
   std::uint64_t totals[kMaxThreads];
   for_bucket_ranges(*this, [&](std::size_t part, std::size_t from, std::size_t to) {
     totals[part] = 0;
     // Nothing lies after the last part.
-    for (std::size_t index = 0; index < layout.chunks && to != buckets; ++index) {
+    for (std::size_t index = 0; index < layout.chunks && to != layout.buckets; ++index) {
       const std::uint64_t* const counts = Chunk(*this, index).counts;
       totals[part] = std::accumulate(counts + from, counts + to, totals[part]);
     }
@@ -210,7 +218,7 @@ void CountingSort::write_offsets(std::int64_t* offsets) const {
     const std::size_t end = layout.chunks * stride;
     std::uint64_t place = std::accumulate(totals, totals + part, std::uint64_t{first});
     for (std::size_t bucket = from; bucket < to; ++bucket) {
-      offsets[bucket] = static_cast<std::int64_t>(place);
+      if (bucket < offsets.size()) offsets[bucket] = static_cast<std::int64_t>(place);
       for (std::size_t at = bucket; at < end; at += stride)
         place += std::exchange(counts[at], place);
     }
@@ -228,7 +236,8 @@ void CountingSort::move(const IdSource& ids, std::span<const SortedColumn> colum
                   [&](const SortedColumn&, Combiner combiner) { combiner.open(chunk.counts); });
     Tile tile(*this);
     for (std::size_t row = chunk.first; row < chunk.last; row += layout.tile_rows) {
-      tile.read(ids, row, std::min(layout.tile_rows, chunk.last - row));
+      const std::size_t tile_rows = std::min(layout.tile_rows, chunk.last - row);
+      if (tile.read(ids, row, tile_rows).row != BadId::kNone) break;
       tile.group(columns.back().holds == SortedColumn::Holds::low_bits);
       for_combiners(*this, columns, thread, [&](const SortedColumn& column, Combiner combiner) {
         tile.combine(column, combiner);

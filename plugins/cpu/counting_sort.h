@@ -17,6 +17,7 @@ namespace riffle::cpu {
 struct IdSource {
   const Identify* identify;
   IdRequest request;
+  const std::uint32_t* checked = nullptr;  // If not null, every row's id, to be used where it lies.
 
   BadId read(std::size_t first, std::span<std::uint32_t> ids) const {
     IdRequest rows = request;
@@ -38,7 +39,7 @@ struct SortedColumn {
 
 // How a sort runs.
 struct SortLayout {
-  std::size_t buckets = 0;  // At most.
+  std::size_t buckets = 0;
   int threads = 1;
   std::size_t chunks = 1;
   std::size_t tile_rows = 0;
@@ -53,9 +54,10 @@ struct SortLayout {
   bool combines(std::size_t item_bytes) const {
     return slot_bytes != 0 && item_bytes <= Combiner::kMaxItemBytes;
   }
-  // Of one chunk, and spaced so that two never share a pair of cache lines.
+  // Of one chunk, and spaced so that two never share a pair of cache lines. The pairs are odd in
+  // number, or one bucket's counts in all the chunks would compete for one set of the cache.
   std::size_t count_bytes() const {
-    return round_up(buckets * sizeof(std::uint64_t), 2 * kLineBytes);
+    return (divide_up(buckets * sizeof(std::uint64_t), 2 * kLineBytes) | 1) * 2 * kLineBytes;
   }
   std::size_t scratch_bytes() const {
     return round_up(chunks * count_bytes() + threads * combiner_bytes, 2 * kLineBytes);
@@ -76,16 +78,18 @@ struct CountingSort {
   std::byte* scratch;
   std::size_t first;  // The rows fill the same range of the outputs.
   std::size_t rows;
-  std::size_t buckets;
   Digit digit = {};
+
+  std::size_t end() const { return first + rows; }
 
   // Stores the ids in `kept`, `id_bytes` each, unless that is null. Nothing may follow a bad id.
   void count(const IdSource& ids, std::span<const SortedColumn> columns, FirstBadId& bad,
              std::byte* kept = nullptr, std::size_t id_bytes = 0) const;
-  // Either of these follows. They write one number for each bucket.
+  // Either of these follows. They write one number for each bucket, or as many as fit.
   void write_sizes(std::int64_t* sizes) const;
-  void write_offsets(std::int64_t* offsets) const;
-  // It follows write_offsets, and must be given the same ids as `count`. Low bits come last.
+  void write_offsets(std::span<std::int64_t> offsets) const;
+  // It follows write_offsets. Low bits come last. With other ids than `count` had, as impure text
+  // may give, rows are lost, but nothing is written from end() on.
   void move(const IdSource& ids, std::span<const SortedColumn> columns) const;
 };
 

@@ -83,7 +83,7 @@ bool Grouping::add_step(Classify classify, const void* ids, std::uint64_t parame
 }
 
 void Grouping::pick(const Source& source, std::size_t picked, std::byte* to) const {
-  kernels_.compressor.compress_for(source.items, picked, rows_)(source, 0, rows_, to);
+  kernels_.compressor.compress_for(source.items, picked, rows_, false)(source, 0, rows_, to);
 }
 
 const std::byte* Grouping::apply(const Step& step, const std::byte* items, std::size_t item_bytes,

@@ -68,8 +68,7 @@ Host inspect() {
       .memory_bytes = std::min<std::size_t>(memory.totalram * memory.mem_unit, memory_limit()),
       .swap_bytes = memory.totalswap * memory.mem_unit,
       // Arm's C library does not know it.
-      .l2_bytes = l2_bytes > 0 ? static_cast<std::size_t>(l2_bytes) : std::size_t{1} << 20,
-      .intel = cpu["vendor_id"] == "GenuineIntel"};
+      .l2_bytes = l2_bytes > 0 ? static_cast<std::size_t>(l2_bytes) : std::size_t{1} << 20};
   if (found.name.empty()) found.name = found.arch + " processor";
   for (const char* field : {"vendor_id", "cpu family", "model", "flags", "CPU implementer",
                             "CPU part", "Features", "cpu", "isa"}) {

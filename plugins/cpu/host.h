@@ -13,7 +13,6 @@ struct Host {
   std::size_t memory_bytes;  // The machine's, or the control group's limit if that is less.
   std::size_t swap_bytes;
   std::size_t l2_bytes;  // Of one core.
-  bool intel;
 };
 
 const Host& host();

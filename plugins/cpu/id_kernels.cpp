@@ -30,8 +30,9 @@ void narrow(const std::uint32_t* ids, std::size_t rows, std::size_t id_bytes, vo
   std::memcpy(to, ids, rows * sizeof *ids);
 }
 
-void take_digit(std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask) {
-  for (std::size_t row = 0; row < rows; ++row) ids[row] = ids[row] >> shift & mask;
+void take_digit(const std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask,
+                std::uint32_t* to) {
+  for (std::size_t row = 0; row < rows; ++row) to[row] = ids[row] >> shift & mask;
 }
 
 std::size_t run_length(const std::uint32_t* ids, std::size_t rows) {

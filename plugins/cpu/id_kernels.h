@@ -11,8 +11,9 @@ namespace riffle::cpu {
 struct IdKernels {
   // Keeps each id's lowest `id_bytes` bytes: 1, 2 or 4.
   void (*narrow)(const std::uint32_t* ids, std::size_t rows, std::size_t id_bytes, void* to);
-  // Replaces each id by (id >> shift) & mask.
-  void (*take_digit)(std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask);
+  // Writes (id >> shift) & mask for each id. It may do so in place.
+  void (*take_digit)(const std::uint32_t* ids, std::size_t rows, unsigned shift, std::uint32_t mask,
+                     std::uint32_t* to);
   // How many ids equal the first, before one that does not.
   std::size_t (*run_length)(const std::uint32_t* ids, std::size_t rows);
   // Adds each bucket's rows to its count, with one comparison for each bucket.

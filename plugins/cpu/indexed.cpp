@@ -78,12 +78,15 @@ std::size_t IndexedCopy::scatter(std::span<const std::uint64_t> rows, std::uint6
 }
 
 void IndexedCopy::deal(std::span<const std::uint32_t> ids, std::uint64_t* places,
-                       std::size_t prefetch_bytes) const {
+                       std::uint64_t limit, std::size_t prefetch_bytes) const {
   with_size(*this, [&](const auto size) {
-    for_each_item(ids, from, size, prefetch_bytes,
-                  [=, *this](std::size_t id, const std::byte* item) {
-                    size.copy(to + places[id]++ * size.bytes(), item);
-                  });
+    const auto take = [places](std::size_t id) { return places[id]++; };
+    const auto put = [size, limit, *this](std::uint64_t row, const std::byte* item) {
+      if (row >= limit) [[unlikely]]
+        return;
+      size.copy(to + row * size.bytes(), item);
+    };
+    for_each_item(ids, from, size, prefetch_bytes, take, put);
   });
 }
 

@@ -51,19 +51,24 @@ auto with_item_size(std::size_t bytes, const Body& body) {
   });
 }
 
-// Calls visit(ids[i], the address of item i), and prefetches the items as it goes.
-template <class Size, class Visit>
+// Calls put(take(ids[i]), the address of item i), and prefetches the items as it goes. Several are
+// taken before they are put, because stores to one table are faster together.
+template <class Size, class Take, class Put>
 void for_each_item(std::span<const std::uint32_t> ids, const std::byte* items, const Size size,
-                   std::size_t prefetch_bytes, const Visit visit) {
+                   std::size_t prefetch_bytes, const Take take, const Put put) {
   constexpr std::size_t kTogether = 8;
   const std::uint32_t* id = ids.data();
   for (const std::uint32_t* const end = id + ids.size() / kTogether * kTogether; id != end;
        id += kTogether, items += kTogether * size.bytes()) {
     if (size.bytes() < kLineBytes) prefetch(items, prefetch_bytes, kTogether * size.bytes());
+    std::uint64_t taken[kTogether];
 #pragma GCC unroll 8
-    for (std::size_t i = 0; i < kTogether; ++i) visit(id[i], items + i * size.bytes());
+    for (std::size_t i = 0; i < kTogether; ++i) taken[i] = take(id[i]);
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kTogether; ++i) put(taken[i], items + i * size.bytes());
   }
-  for (std::size_t i = 0; i < ids.size() % kTogether; ++i) visit(id[i], items + i * size.bytes());
+  for (std::size_t i = 0; i < ids.size() % kTogether; ++i)
+    put(take(id[i]), items + i * size.bytes());
 }
 
 }  // namespace riffle::cpu

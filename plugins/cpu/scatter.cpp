@@ -14,7 +14,8 @@ class Side {
       // Ahead of a thin scattering of picks lies nothing that will be read.
       : source_{items, picks, to.rows * 8 < rows ? 0 : scatter.prefetch_bytes},
         compress_(items.item_bytes <= kMaxCompressedBytes
-                      ? scatter.compressor.compress_for(items, to.rows, rows)
+                      ? scatter.compressor.compress_for(items, to.rows, rows,
+                                                        scatter.stores == Stores::direct)
                       : nullptr),
         reverse_(scatter.compressor.reverse),
         writer_(to.data, to.rows * items.item_bytes, scatter.stores,

@@ -13,13 +13,21 @@ enum class Simd { best, avx3, avx2, sse4, baseline };
 
 // Asks for the lines of `bytes` bytes that lie `distance` past `memory`. It is a hint, which reads
 // nothing and cannot fault.
+template <int Locality = 2>
 [[gnu::always_inline]] inline void prefetch(const void* memory, std::size_t distance,
                                             std::size_t bytes) {
   for (std::size_t line = 0; line < bytes; line += kLineBytes) {
     const std::uintptr_t address = reinterpret_cast<std::uintptr_t>(memory) + distance + line;
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the address may lie outside every object.
-    __builtin_prefetch(reinterpret_cast<void*>(address), 0, 2);
+    __builtin_prefetch(reinterpret_cast<void*>(address), 0, Locality);
   }
+}
+
+// The same, into the first-level cache, for lines about to be written. Intel's cores fetch a line
+// for a store only when the stores before it are done, so their misses would not overlap.
+[[gnu::always_inline]] inline void prefetch_output(const void* memory, std::size_t distance,
+                                                   std::size_t bytes) {
+  prefetch<3>(memory, distance, bytes);
 }
 
 }  // namespace riffle::cpu

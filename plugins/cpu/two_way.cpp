@@ -20,8 +20,6 @@ namespace {
 constexpr std::size_t kMaxBlockRows = std::size_t{1} << 18;
 using BlockMask = std::uint64_t[kMaxBlockRows / kWordRows];
 
-constexpr std::size_t kLeastStagedBytes = std::size_t{128} << 10;
-
 // What a plan does, whatever the length.
 struct Task {
   std::uint32_t primitive;
@@ -271,21 +269,13 @@ class TwoWayPlan final : public plugin::Plan {
   Layout fit(std::size_t rows) const {
     const std::size_t blocks = divide_up(rows, block_rows_);
     const int threads = policy_.threads_for(rows * task_.widths.row(), blocks);
-    const std::size_t bytes = rows * task_.widths.moved;
-    Stores stores = policy_.stores_for(bytes, threads);
-    // On Intel's cores, vector stores that straddle lines outside the first-level cache cost more
-    // than a second copy. On AMD's they cost less.
-    if (!policy_.stores && stores == Stores::direct && host().intel && bytes >= kLeastStagedBytes &&
-        task_.widths.widest <= sizeof(std::uint64_t)) {
-      stores = Stores::staged;
-    }
     return {.kernel = policy_.kernel,
             .rows = rows,
             .block_rows = block_rows_,
             .blocks = blocks,
             .threads = threads,
             .scatter = {.compressor = compressor_,
-                        .stores = stores,
+                        .stores = policy_.stores_for(rows * task_.widths.moved, threads),
                         .tile_bytes = policy_.tile_bytes,
                         .prefetch_bytes = policy_.prefetch_bytes,
                         .reverse_rest = task_.order == RIFFLE_REVERSED}};

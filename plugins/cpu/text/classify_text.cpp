@@ -39,6 +39,36 @@ RIFFLE_INLINE Word classify_word(const Parameters& parameters, size_t rows, cons
   return pack(flags);
 }
 
+// The keys of 64 rows.
+template <class Key>
+struct WordKeys {
+  RIFFLE_INLINE explicit WordKeys(const Key* stored) : keys(stored) {}
+  const Key* keys;
+};
+
+#ifdef __F16C__
+// Compilers do not vectorise the conversion of halves with the instruction that is made for it.
+template <>
+struct WordKeys<riffle_op::Half> {
+#ifdef __AVX512F__
+  static constexpr size_t kLanes = 16;
+#else
+  static constexpr size_t kLanes = 8;
+#endif
+  using Halves = short __attribute__((vector_size(2 * kLanes), aligned(2), may_alias));
+  using Floats = float __attribute__((vector_size(4 * kLanes)));
+
+  RIFFLE_INLINE explicit WordKeys(const riffle_op::Half* stored) {
+    for (size_t row = 0; row < 64; row += kLanes) {
+      Floats floats;
+      asm("vcvtph2ps %1, %0" : "=v"(floats) : "m"(*reinterpret_cast<const Halves*>(stored + row)));
+      __builtin_memcpy(keys + row, &floats, sizeof floats);
+    }
+  }
+  alignas(64) float keys[64];
+};
+#endif
+
 struct Rows {
   size_t count;
   size_t prefetch_bytes;
@@ -51,8 +81,8 @@ RIFFLE_INLINE size_t classify(const Parameters& parameters, const Rows& rows, co
   size_t row = 0;
   Word* mask = rows.mask;
   for (; row + 64 <= rows.count; row += 64, ++mask) {
-    (prefetch(keys + row, rows.prefetch_bytes), ...);
-    *mask = classify_word(parameters, 64, (keys + row)...);
+    if (rows.prefetch_bytes != 0) (prefetch(keys + row, rows.prefetch_bytes), ...);
+    *mask = classify_word(parameters, 64, WordKeys<Key>(keys + row).keys...);
     selected += __builtin_popcountll(*mask);
   }
   if (row < rows.count) {
