@@ -33,11 +33,13 @@ tuning:
   - match: {<<: *stable, item_bytes: 1, max_columns: 1}
     use: {min_blocks: 3}
   - match: {<<: *stable, item_bytes: [4, 8], max_columns: 1, min_items: 4194304}
-    use: {kernel: adaptive, block_threads: 256}
+    use: {kernel: adaptive, block_threads: 256, load_path: cached}
   - match: {<<: *stable, item_bytes: 4, max_columns: 1, min_items: 4194304}
     use: {items_per_thread: 32}
   - match: {<<: *stable, item_bytes: 8, max_columns: 1, min_items: 4194304}
     use: {items_per_thread: 24}
+  - match: {<<: *stable, item_bytes: 8, max_columns: 1, min_items: 33554432}
+    use: {block_threads: 1024, items_per_thread: 8, min_blocks: 1}
 
   # Inputs that the device holds at once. One that proves too long is swept in the same tiles.
   - match: {<<: *two_way, max_items: 4194303}
@@ -64,7 +66,7 @@ tuning:
     use: {block_threads: 256, items_per_thread: 24, min_blocks: 3}
   - match: {<<: *buckets, item_bytes: [1, 2, 4], max_columns: 1}
     use: {items_per_thread: 32}
-  - match: {<<: *buckets, item_bytes: 4, max_columns: 1, min_buckets: 129}
+  - match: {<<: *buckets, item_bytes: [2, 4], max_columns: 1, min_buckets: 129}
     use: {block_threads: 384, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: 8}
     use: {block_threads: 512, items_per_thread: 16, min_blocks: 2, prefetch_tiles: 0}
@@ -78,6 +80,8 @@ tuning:
     use: {bucket_store: runs, load_path: streaming}
   - match: {<<: *buckets, item_bytes: 8, min_buckets: 257, max_buckets: 1024, min_items: 33554432}
     use: {items_per_thread: 16, min_blocks: 2}
+  - match: {<<: *buckets, min_item_bytes: 5}
+    use: {load_path: cached}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 4194304}
     use: {block_threads: 256, items_per_thread: 16, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 65536}

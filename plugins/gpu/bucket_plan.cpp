@@ -12,7 +12,7 @@ using riffle_gpu::BucketJob;
 using riffle_gpu::Store;
 
 // The program's entries.
-enum Step { kCount, kScan, kScatter, kSearch };
+enum Step { kCount, kScan, kScatter, kSearch, kCountDigits };
 
 // Up to here each scatter block adds the spans up itself, which saves a launch.
 constexpr std::uint32_t kMostUnscannedSpans = 48;
@@ -43,17 +43,17 @@ class BucketPlan : public plugin::Plan {
 
   void workspace(std::int64_t rows, riffle_workspace& workspace) override {
     workspace.state_bytes = sizeof(riffle_gpu::Control);
-    workspace.scratch_bytes =
-        tile_counts_bytes(rows) + span_counts_bytes(rows) + passes_.scratch_bytes(rows);
+    workspace.scratch_bytes = tile_counts_bytes(rows) + span_counts_bytes(rows) +
+                              digits_bytes(rows) + passes_.scratch_bytes(rows);
   }
 
   void describe(std::int64_t rows, const riffle_observer& observer) override {
     if (rows == 0) return;
     BucketJob job{};
     job.tiles = tiles_for(rows, policy_.tile_rows());
-    divide_into_spans(job);
     const auto show = [&](Step step) { program_->describe(step, grid(step, job), observer); };
     for (std::uint32_t pass = 0; pass < passes_.count(); ++pass) {
+      start_pass(job, pass);
       for (std::size_t batch = 0; batch < table_.batches(); ++batch) steps(job, batch, show);
     }
     if (passes_.count() > 1) show(kSearch);
@@ -64,7 +64,8 @@ class BucketPlan : public plugin::Plan {
       return device_.fill(stream, call.sizes, 0, (buckets_ + 1) * sizeof(int64_t));
     char* const tile_counts = static_cast<char*>(call.scratch);
     char* const span_counts = tile_counts + tile_counts_bytes(call.rows);
-    BucketPasses::Route route(passes_, call, span_counts + span_counts_bytes(call.rows));
+    char* const next_digits = span_counts + span_counts_bytes(call.rows);
+    BucketPasses::Route route(passes_, call, next_digits + digits_bytes(call.rows));
 
     // A last turn, after several passes, searches the sorted keys for the offsets.
     const std::uint32_t turns = passes_.count() > 1 ? passes_.count() + 1 : 1;
@@ -72,12 +73,13 @@ class BucketPlan : public plugin::Plan {
       if (pass != 0) route.advance();
       BucketJob job{};
       table_.lay_out(job, call, route.addresses(), count_group_, policy_.tile_rows());
-      divide_into_spans(job);
+      start_pass(job, pass);
+      job.next_digits = reinterpret_cast<riffle_gpu::u8*>(next_digits);
       job.tile_counts = reinterpret_cast<riffle_gpu::u32*>(tile_counts);
       job.span_counts = reinterpret_cast<riffle_gpu::u64*>(span_counts);
       job.prefetch_tiles = policy_.prefetch_tiles;
       job.buckets = buckets_;
-      job.shift = pass * passes_.digit_bits();
+
       table_.for_each_batch(
           job, call, route.addresses(), [&](void* argument, std::size_t bytes, std::size_t batch) {
             const auto launch = [&](Step step) {
@@ -97,6 +99,14 @@ class BucketPlan : public plugin::Plan {
  private:
   std::uint32_t digits() const { return 1U << passes_.digit_bits(); }
   bool has_places() const { return numbers_ || table_.record_words() != 0; }
+
+  // Writing a byte a row, and counting those, is cheaper than reading a wide key again.
+  bool leaves_digits() const {
+    return passes_.count() > 1 && policy_.store == Store::recompute && staged_bytes() >= 8;
+  }
+  Step count_step(const BucketJob& job) const {
+    return leaves_digits() && job.shift != 0 ? kCountDigits : kCount;
+  }
 
   // The widest item that passes through the staging.
   std::uint32_t staged_bytes() const {
@@ -128,26 +138,35 @@ class BucketPlan : public plugin::Plan {
         .add("bool", "kManyPasses", passes_.count() > 1)
         .add("bool", "kChecked", needs_checks(op))
         .add("bool", "kIndices", numbers_)
+        .add("bool", "kLeavesDigits", leaves_digits())
         .add("u32", "kStagedBytes", staged_bytes())
         .add("Store", "kStore", policy_.store);
     const std::uint32_t threads = policy_.block_threads;
     const std::uint32_t items = policy_.items_per_thread;
     // Narrow keys need more blocks to keep enough bytes in flight, and leave registers for them.
-    const auto count_blocks = static_cast<std::uint32_t>(
-        table_.held_bytes() * items > 64 ? policy_.min_blocks
-                                         : device_.info().threads_per_multiprocessor / threads);
-    std::vector<Entry> entries{{"riffle_bucket_count",
-                                "count_spans<CountPolicy>",
-                                {threads, 8 * digits()},
-                                std::min(count_blocks, 2 * policy_.min_blocks)},
-                               {"riffle_bucket_scan", "scan_spans<Policy>", {threads, kSumsBytes}},
-                               {"riffle_bucket_scatter",
-                                "scatter_tile<Policy>",
-                                {threads, shared_bytes()},
-                                policy_.min_blocks,
-                                true}};
+    const auto most_blocks =
+        static_cast<std::uint32_t>(device_.info().threads_per_multiprocessor / threads);
+    const std::uint32_t count_blocks = table_.held_bytes() * items > 64
+                                           ? policy_.min_blocks
+                                           : std::min(most_blocks, 2 * policy_.min_blocks);
+    std::vector<Entry> entries{
+        {"riffle_bucket_count", "count_spans<CountPolicy>", {threads, 8 * digits()}, count_blocks},
+        {"riffle_bucket_scan", "scan_spans<Policy>", {threads, kSumsBytes}},
+        {"riffle_bucket_scatter",
+         "scatter_tile<Policy>",
+         {threads, shared_bytes()},
+         policy_.min_blocks,
+         1}};
     if (passes_.count() > 1) {
       entries.push_back({"riffle_bucket_offsets", "search_offsets<Policy>", {threads, 16}});
+    }
+    if (leaves_digits()) {
+      const std::uint32_t group = 1U << std::countr_zero(items | 16);
+      entries.push_back(
+          {"riffle_bucket_count_digits",
+           fmt::format("count_spans<StoredDigits<Shaped<{}, {}>>>", group, items / group),
+           {threads, 8 * digits()},
+           most_blocks / 2 + 1});
     }
     constexpr std::array kStores{"runs", "recompute", "tagged"};
     return {Family::buckets, op.source,
@@ -163,9 +182,11 @@ class BucketPlan : public plugin::Plan {
   // A span's counts are 32 bits.
   std::uint32_t most_span_tiles() const { return UINT32_MAX / policy_.tile_rows(); }
 
-  void divide_into_spans(BucketJob& job) const {
-    job.span_tiles =
-        std::min(tiles_for(job.tiles, program_->resident_blocks(kCount)), most_span_tiles());
+  void start_pass(BucketJob& job, std::uint32_t pass) const {
+    job.shift = pass * passes_.digit_bits();
+    job.last_pass = pass + 1 >= passes_.count() ? 1 : 0;
+    job.span_tiles = std::min(tiles_for(job.tiles, program_->resident_blocks(count_step(job))),
+                              most_span_tiles());
     job.spans = tiles_for(job.tiles, job.span_tiles);
     job.scanned = job.spans > kMostUnscannedSpans ? 1 : 0;
   }
@@ -177,21 +198,26 @@ class BucketPlan : public plugin::Plan {
 
   std::size_t span_counts_bytes(std::int64_t rows) const {
     const std::uint32_t tiles = tiles_for(rows + kMostSkew, policy_.tile_rows());
-    const std::uint32_t spans = std::max(std::min(tiles, program_->resident_blocks(kCount)),
-                                         tiles_for(tiles, most_span_tiles()));
+    const std::uint32_t resident =
+        std::max(program_->resident_blocks(kCount),
+                 program_->resident_blocks(leaves_digits() ? kCountDigits : kCount));
+    const std::uint32_t spans =
+        std::max(std::min(tiles, resident), tiles_for(tiles, most_span_tiles()));
     return padded(sizeof(std::uint64_t) * digits() * (spans + 1));
   }
 
+  std::size_t digits_bytes(std::int64_t rows) const { return leaves_digits() ? padded(rows) : 0; }
+
   std::uint32_t grid(Step step, const BucketJob& job) const {
     const std::array grids{job.spans, digits(), job.tiles,
-                           tiles_for(buckets_ + 1, policy_.block_threads)};
+                           tiles_for(buckets_ + 1, policy_.block_threads), job.spans};
     return grids.at(step);
   }
 
   // The launches for one batch of one pass. Later batches reuse the counts.
   template <class Launcher>
-  static void steps(const BucketJob& job, std::size_t batch, const Launcher& launch) {
-    if (batch == 0) launch(kCount);
+  void steps(const BucketJob& job, std::size_t batch, const Launcher& launch) const {
+    if (batch == 0) launch(count_step(job));
     if (batch == 0 && job.scanned != 0) launch(kScan);
     launch(kScatter);
   }

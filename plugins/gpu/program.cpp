@@ -8,14 +8,14 @@
 namespace riffle::gpu {
 namespace {
 
-std::string source_of(const Device& device, const ProgramText& text, bool apart) {
+std::string source_of(const Device& device, const ProgramText& text, std::size_t part) {
   std::string source = fmt::format(
       "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}\n#line 1 \"policy\"\n"
       "namespace riffle_gpu {{\n{}}}\n",
       device.info().wave_width, device.compiler().intrinsics(), text.op, kernel_text(text.family),
       text.policy);
   for (const Entry& entry : text.entries) {
-    if (entry.apart != apart) continue;
+    if (entry.part != part) continue;
     source += fmt::format(
         "RIFFLE_KERNEL({}, {}) {}(const riffle_gpu::Arguments<riffle_gpu::Policy> arguments) {{\n"
         "  using namespace riffle_gpu;\n  {}(arguments);\n}}\n",
@@ -29,20 +29,21 @@ std::string source_of(const Device& device, const ProgramText& text, bool apart)
 Program::Program(Device& device, const riffle_cache& cache, ProgramText text)
     : detail_(text.detail) {
   const Compiler& compiler = device.compiler();
-  const auto code = [&](bool apart) {
-    const std::string source = source_of(device, text, apart);
-    return plugin::cached_code(cache, std::ranges::find(text.entries, apart, &Entry::apart)->name,
+  const auto code = [&](std::size_t part) {
+    const std::string source = source_of(device, text, part);
+    return plugin::cached_code(cache, std::ranges::find(text.entries, part, &Entry::part)->name,
                                source, compiler.toolchain(),
                                [&] { return compiler.compile(source); });
   };
-  std::future<std::string_view> second;
-  if (std::ranges::any_of(text.entries, &Entry::apart))
-    second = std::async(std::launch::async, code, true);
-  modules_[0] = device.shared_module(code(false));
-  if (second.valid()) modules_[1] = device.shared_module(second.get());
+  std::vector<std::future<std::string_view>> parts;
+  for (std::size_t part = 0; part <= std::ranges::max(text.entries, {}, &Entry::part).part;
+       ++part) {
+    parts.push_back(std::async(part == 0 ? std::launch::deferred : std::launch::async, code, part));
+  }
+  for (auto& part : parts) modules_.push_back(device.shared_module(part.get()));
 
   for (Entry& entry : text.entries) {
-    auto kernel = modules_.at(entry.apart ? 1 : 0)->kernel(entry.name, entry.block);
+    auto kernel = modules_.at(entry.part)->kernel(entry.name, entry.block);
     const std::int64_t resident =
         std::max(kernel->blocks_per_multiprocessor(), 1) * device.info().multiprocessors;
     kernels_.push_back({std::move(entry), std::move(kernel), static_cast<std::uint32_t>(resident)});

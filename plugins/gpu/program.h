@@ -1,7 +1,6 @@
 // Kernel source, put together, compiled through the cache and loaded.
 #pragma once
 
-#include <array>
 #include <vector>
 
 #include "plugins/gpu/device.h"
@@ -14,7 +13,8 @@ struct Entry {
   std::string function;  // The template instance that is its body. It takes Arguments<Policy>.
   BlockShape block;
   std::uint32_t min_blocks = 1;
-  bool apart = false;  // Compiled on a second thread, which shortens the wait for a large program.
+  // Each part of a program is compiled on a thread of its own, which shortens the wait for it.
+  std::size_t part = 0;
 };
 
 struct ProgramText {
@@ -47,7 +47,7 @@ class Program {
   };
 
   std::string detail_;
-  std::array<std::shared_ptr<const Module>, 2> modules_;  // By Entry::apart.
+  std::vector<std::shared_ptr<const Module>> modules_;  // One for each part.
   std::vector<Loaded> kernels_;
 };
 

@@ -89,8 +89,8 @@ class TwoWayPlan : public plugin::Plan {
     return kExchangeBytes + items + places;
   }
 
-  Entry entry(const char* name, const char* function) const {
-    return {name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks};
+  Entry entry(const char* name, const char* function, std::size_t part = 0) const {
+    return {name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks, part};
   }
 
   // A lone block would leave the memory idle at each of its barriers.
@@ -123,14 +123,13 @@ class TwoWayPlan : public plugin::Plan {
   std::vector<Entry> streaming_entries() const {
     if (counts_only_) return {count_entry("riffle_count", "count_tiles<Policy, false>")};
     if (policy_.method == Method::adaptive && rest_ == Rest::after && table_.payload.empty()) {
-      Entry finish = entry("riffle_adaptive_finish", "adaptive_finish<Policy>");
-      finish.apart = true;
       return {count_entry("riffle_adaptive_count", "adaptive_count<Policy>"),
-              entry("riffle_adaptive_sweep", "adaptive_sweep<Reversed>"), finish};
+              entry("riffle_adaptive_sweep", "adaptive_sweep<Reversed>", 1),
+              entry("riffle_adaptive_finish", "adaptive_finish<Policy>", 2)};
     }
     if (policy_.method == Method::two_pass || rest_ == Rest::after) {
       return {count_entry("riffle_two_pass_count", "count_tiles<Policy, true>"),
-              entry("riffle_two_pass_scatter", "sweep<Policy, true>")};
+              entry("riffle_two_pass_scatter", "sweep<Policy, true>", 1)};
     }
     return {entry("riffle_one_pass", "sweep<Policy, false>")};
   }

@@ -124,6 +124,16 @@ CONFORMANCE_TEST(buckets_tables, of_mixed_widths) {
   }
 }
 
+// Only here can a backend find each item's bucket from the item itself.
+CONFORMANCE_TEST(buckets_tables, of_the_ids_alone) {
+  for (const Scalar type : {Scalar::int32, Scalar::int64}) {
+    for (const std::int64_t buckets : {200, 40'000, 300'000}) {
+      check_layouts(context, kBucketed,
+                    [&](auto rows) { return by_ids({type}, rows, buckets, context.random); });
+    }
+  }
+}
+
 CONFORMANCE_TEST(buckets_tables, of_records_of_every_size) {
   check_table(context,
               {Scalar::int32, Type::record(3), Type::record(12, 4), Type::record(128, 8),

@@ -13,7 +13,7 @@ void check_policy(Context& context, const Variant& variant, const std::vector<Ty
            .own_scratch = rows > 2000,
            .tuning = policy});
   }
-  for (const Pattern pattern : {Pattern::runs, Pattern::all, Pattern::one}) {
+  for (const Pattern pattern : {Pattern::runs, Pattern::all, Pattern::most, Pattern::one}) {
     check(context.stream, variant, make_problem(types, large / 4, context.random, pattern),
           {.tuning = policy});
   }

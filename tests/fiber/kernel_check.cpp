@@ -61,6 +61,7 @@ struct SampleBuckets : SamplePolicy<Rest::after> {
   static constexpr u32 kDigitBits = Kind == Store::runs ? 2 : 7;
   static constexpr bool kManyPasses = Kind == Store::recompute;
   static constexpr bool kChecked = true;
+  static constexpr bool kLeavesDigits = kManyPasses;
   static constexpr bool kIndices = Kind == Store::tagged;
   static constexpr u32 kScalarWords = Kind == Store::recompute ? 0 : 8;
   static constexpr u32 kRecordWords = Kind == Store::tagged ? 1 | 2 : 0;
@@ -74,6 +75,7 @@ using Tagged = SampleBuckets<Store::tagged>;
 using Permuted = SampleBuckets<Store::tagged, PermuteJob>;
 
 template void count_spans<Tagged>(const Arguments<Tagged>&);
+template void count_spans<StoredDigits<Tagged>>(const Arguments<Tagged>&);
 template void scan_spans<Tagged>(const Arguments<Tagged>&);
 template void search_offsets<Tagged>(const Arguments<Tagged>&);
 template void histogram<Tagged, true>(const Arguments<Tagged>&);

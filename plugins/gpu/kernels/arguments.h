@@ -72,6 +72,7 @@ enum class Store {
 // One pass of a partition by buckets, which sorts by one digit of the id. A span is the consecutive
 // tiles that one block counts.
 struct BucketJob : Job {
+  u8* next_digits;   // A pass may leave each row's next digit here, for the next to count.
   u32* tile_counts;  // [tile][digit]: the rows in the span's earlier tiles.
   u64* span_counts;  // [span][digit]: the span's rows. Once `scanned`, the earlier spans' rows,
   u32 spans;         // and [spans][digit] has the total.
@@ -79,6 +80,7 @@ struct BucketJob : Job {
   u32 buckets;
   u32 shift;  // Of this pass's digit.
   u32 scanned;
+  u32 last_pass;
 };
 
 struct PermuteJob : Job {

@@ -90,6 +90,32 @@ RIFFLE_INLINE void count_spans(const Arguments<Policy>& arguments) {
   if (digit < kDigits) job.span_counts[block_index() * kDigits + digit] = so_far;
 }
 
+// A policy under which count_spans reads the digits that the previous pass left: a byte a row, in
+// place of wide keys.
+template <class Base>
+struct StoredDigits : Base {
+  static constexpr bool kChecked = false;
+  static constexpr bool kManyPasses = false;
+
+  class Keys {
+   public:
+    RIFFLE_INLINE void load(const Arguments<Base>& arguments, const Tile<StoredDigits>& tile) {
+      const bool aligned = arguments.job.skew % Base::kGroup == 0;
+      held_.load(arguments.job.next_digits, tile, aligned, [](u32) { return true; });
+    }
+    RIFFLE_INLINE i64 result(const Arguments<Base>&, const Tile<StoredDigits>&, u32 round,
+                             u32 index) const {
+      return held_.groups[round].get(index);
+    }
+    static RIFFLE_INLINE i64 result_in_row(const Arguments<Base>& arguments, i64 row) {
+      return arguments.job.next_digits[row];
+    }
+
+   private:
+    HeldColumn<StoredDigits, u8> held_;
+  };
+};
+
 // A block scans one digit's counts over the spans.
 template <class Policy>
 RIFFLE_INLINE void scan_spans(const Arguments<Policy>& arguments) {

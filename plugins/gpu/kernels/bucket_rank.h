@@ -146,7 +146,9 @@ class alignas(16) DigitRanks {
     return slot;
   }
 
-  RIFFLE_INLINE i64 output_row(u32 digit, u32 slot) const { return shifts_[digit] + slot; }
+  // From a slot of this digit to its row in the output.
+  RIFFLE_INLINE i64 shift(u32 digit) const { return shifts_[digit]; }
+  RIFFLE_INLINE i64 output_row(u32 digit, u32 slot) const { return shift(digit) + slot; }
   // The first slot of a digit's real rows.
   RIFFLE_INLINE u32 start(const Tile<Policy>& tile, u32 digit) const {
     return digit < kDigits ? starts_[digit] : tile.end;

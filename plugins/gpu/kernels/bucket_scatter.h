@@ -23,9 +23,21 @@ struct alignas(16) SortedTile {
     if constexpr (Policy::kStore == Store::runs) {
       store_runs(tile, to);
     } else {
-      for (u32 slot = tile.begin + thread_index(); slot < tile.end; slot += Policy::kThreads) {
+      const BucketJob& job = arguments.job;
+      u32 slot = tile.begin + thread_index();
+      for (to += slot; slot < tile.end; slot += Policy::kThreads, to += Policy::kThreads) {
         const Item item = items<Item>()[slot];
-        to[ranks.output_row(digit_in(arguments, slot, item), slot)] = item;
+        if constexpr (Policy::kStore == Store::tagged) {
+          to[ranks.shift(tags[slot])] = item;
+        } else {
+          const i64 id = evaluate(arguments.parameters, bit_cast<typename Policy::Lead>(item));
+          const u32 bucket = bucket_of<Policy>(job, id);
+          const i64 shift = ranks.shift(digit_of<Policy>(job, bucket));
+          to[shift] = item;
+          if (Policy::kLeavesDigits && job.last_pass == 0) {
+            job.next_digits[shift + slot] = digit_of<Policy>(job, bucket >> Policy::kDigitBits);
+          }
+        }
       }
     }
   }
@@ -49,16 +61,6 @@ struct alignas(16) SortedTile {
   u8 tags[Policy::kStore == Store::tagged ? kRows : 16];
 
  private:
-  template <class Item>
-  RIFFLE_INLINE u32 digit_in(const Arguments<Policy>& arguments, u32 slot, const Item& item) const {
-    if constexpr (Policy::kStore == Store::recompute) {
-      const i64 id = evaluate(arguments.parameters, bit_cast<typename Policy::Lead>(item));
-      return digit_of<Policy>(arguments.job, bucket_of<Policy>(arguments.job, id));
-    } else {
-      return tags[slot];
-    }
-  }
-
   // Where there are more waves than digits, several share a run.
   template <class Item>
   RIFFLE_INLINE void store_runs(const Tile<Policy>& tile, Item* to) const {
