@@ -79,6 +79,7 @@ void Combiner::deal(std::span<const std::uint32_t> ids, const std::byte* items,
                   [=, this](std::size_t id, const std::byte* item) {
                     const std::size_t end = ends[id];
                     ends[id] = end + size.bytes();
+                    prefetch_output(slots + id * stride + end, 0, 1);
                     size.copy(slots + id * stride + end, item);
                     if (end + size.bytes() >= slot_bytes) [[unlikely]] {
                       drain_full(id);

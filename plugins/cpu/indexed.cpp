@@ -84,6 +84,7 @@ void IndexedCopy::deal(std::span<const std::uint32_t> ids, std::uint64_t* places
     const auto put = [size, limit, *this](std::uint64_t row, const std::byte* item) {
       if (row >= limit) [[unlikely]]
         return;
+      prefetch_output(to + row * size.bytes(), 0, 1);
       size.copy(to + row * size.bytes(), item);
     };
     for_each_item(ids, from, size, prefetch_bytes, take, put);
