@@ -128,7 +128,8 @@ typedef struct riffle_operator {
    *   using Key0 = ...;               each key's type, as it lies in memory
    *   using Keys = List<Key0, ...>;
    *   bool evaluate(const Parameters&, const Key0&, ...);
-   * For buckets and row numbers `evaluate` returns an int64_t.
+   * For buckets and row numbers `evaluate` returns an int64_t. It is a template, which also takes a
+   * 16-bit float key as a float.
    * Compile it without fast-math and without fused multiply-add. */
   const char* source;
 } riffle_operator;

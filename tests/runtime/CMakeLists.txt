@@ -3,7 +3,7 @@ include(GoogleTest)
 set(fixtures ${CMAKE_CURRENT_BINARY_DIR}/fixtures)
 
 add_executable(riffle_runtime_tests
-  sandbox.cpp float_modes_test.cpp no_compiler_test.cpp plugins_test.cpp values_test.cpp)
+  sandbox.cpp float_modes_test.cpp impure_text_test.cpp no_compiler_test.cpp plugins_test.cpp values_test.cpp)
 target_link_libraries(riffle_runtime_tests PRIVATE riffle_test_support GTest::gtest_main)
 target_compile_options(riffle_runtime_tests PRIVATE -O0)
 target_compile_definitions(riffle_runtime_tests PRIVATE

@@ -1,0 +1,52 @@
+// Text that gives a row two ids gets no useful result, but the CPU writes only to the output.
+#include <algorithm>
+#include <numeric>
+
+#include "tests/runtime/sandbox.h"
+
+namespace riffle::test {
+namespace {
+
+using ImpureText = Sandbox;
+
+TEST_F(ImpureText, StaysWithinTheOutput) {
+  constexpr std::int64_t kRows = 100'000;
+  constexpr std::uint32_t kGuard = 0xa5a5a5a5;
+  const Stream stream = runtime().device("cpu").stream();
+  std::vector<std::uint32_t> items(kRows);
+  std::iota(items.begin(), items.end(), 0);
+  const Buffer input = stream.upload(items);
+  // Each thread's evaluations change their minds every `period` calls.
+  const Op text(
+      "[] { static thread_local long calls; return calls++; }() / period % 2 == 0"
+      " ? x * 2654435761U % 1001 : later + x % spread");
+  for (const char* method : {"deal", "two_level"}) {
+    for (const char* stores : {"direct", "streaming"}) {
+      for (const char* threads : {"1", "3"}) {
+        for (const int later : {996, 1000, 1 << 30}) {
+          for (const int period : {70'000, 105'000, 210'000}) {
+            const Op op = text.with("period", period)
+                              .with("later", later)
+                              .with("spread", later == 996 ? 5 : 1);
+            const Buffer room = stream.upload(std::vector(2 * kRows, kGuard));
+            try {
+              partition_into(
+                  stream, input, Buckets(op, 1001), room.slice(0, kRows),
+                  stream.allocate<std::int64_t>(1002),
+                  {.tuning = {{"method", method}, {"stores", stores}, {"threads", threads}}});
+              stream.synchronize();
+            } catch (const Error&) {
+              EXPECT_EQ(later, 1 << 30);
+            }
+            EXPECT_EQ(std::ranges::count(stream.download<std::uint32_t>(room.slice(kRows, kRows)),
+                                         kGuard),
+                      kRows);
+          }
+        }
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace riffle::test
