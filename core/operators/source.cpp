@@ -86,7 +86,8 @@ RIFFLE_INLINE auto evaluate([[maybe_unused]] const Parameters& parameters{key_ar
 }}
 )",
       fmt::arg("prelude", kPrelude), fmt::arg("convert", predicate ? "static_cast<bool>" : "to_id"),
-      fmt::arg("fields", fields), fmt::arg("aliases", aliases), fmt::arg("key_defaults", key_defaults),
+      fmt::arg("fields", fields), fmt::arg("aliases", aliases),
+      fmt::arg("key_defaults", key_defaults),
       fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
       fmt::arg("definitions", shape.definitions),
       fmt::arg("names", fmt::format("{}", fmt::join(names, ", "))),

@@ -6,21 +6,18 @@
 namespace riffle::cuda {
 
 // cuda.h maps some of these names to versioned symbols, and the macros follow it.
-#define RIFFLE_CUDA_FUNCTIONS(X)                                                                 \
-  X(cuInit)                                                                                      \
-  X(cuGetErrorString)                                                                            \
-  X(cuDriverGetVersion)                                                                          \
-  X(cuDeviceGetCount)                                                                            \
-  X(cuDeviceGet) X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem)                  \
-      X(cuDevicePrimaryCtxRetain) X(cuDevicePrimaryCtxRelease) X(cuCtxGetCurrent)                \
-          X(cuCtxSetCurrent) X(cuCtxSynchronize) X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc)    \
-              X(cuMemFreeHost) X(cuMemGetInfo) X(cuPointerGetAttributes) X(cuMemcpyAsync)        \
-                  X(cuMemsetD8Async) X(cuStreamCreate) X(cuStreamDestroy) X(cuStreamSynchronize) \
-                      X(cuStreamWaitEvent) X(cuEventCreate) X(cuEventDestroy) X(cuEventRecord)   \
-                          X(cuEventSynchronize) X(cuEventElapsedTime) X(cuModuleLoadData)        \
-                              X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute)     \
-                                  X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                 \
-                                      X(cuLaunchKernelEx) X(cuStreamIsCapturing)
+// clang-format off
+#define RIFFLE_CUDA_FUNCTIONS(X) \
+  X(cuInit) X(cuGetErrorString) X(cuDriverGetVersion) X(cuDeviceGetCount) X(cuDeviceGet) \
+  X(cuDeviceGetName) X(cuDeviceGetAttribute) X(cuDeviceTotalMem) X(cuDevicePrimaryCtxRetain) \
+  X(cuDevicePrimaryCtxRelease) X(cuCtxGetCurrent) X(cuCtxSetCurrent) X(cuCtxSynchronize) \
+  X(cuMemAlloc) X(cuMemFree) X(cuMemHostAlloc) X(cuMemFreeHost) X(cuMemGetInfo) \
+  X(cuPointerGetAttributes) X(cuMemcpyAsync) X(cuMemsetD8Async) X(cuStreamCreate) \
+  X(cuStreamDestroy) X(cuStreamSynchronize) X(cuStreamWaitEvent) X(cuEventCreate) \
+  X(cuEventDestroy) X(cuEventRecord) X(cuEventSynchronize) X(cuEventElapsedTime) \
+  X(cuModuleLoadData) X(cuModuleUnload) X(cuModuleGetFunction) X(cuFuncSetAttribute) \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor) X(cuLaunchKernelEx) X(cuStreamIsCapturing)
+// clang-format on
 
 struct Driver {
 // NOLINTNEXTLINE(bugprone-macro-parentheses)

@@ -38,7 +38,7 @@ class BucketPlan : public plugin::Plan {
     policy_.fit_tile(device_.info(), held, 1, [this] { return shared_bytes(); });
     count_group_ = std::min(table_.rows_per_vector(policy_.vector_bytes),
                             1U << std::countr_zero(policy_.items_per_thread));
-    program_.emplace(device_, request.cache, text(*request.signature.op));
+    program_ = std::make_unique<Program>(device_, request.cache, text(*request.signature.op));
   }
 
   void workspace(std::int64_t rows, riffle_workspace& workspace) override {
@@ -229,7 +229,7 @@ class BucketPlan : public plugin::Plan {
   Table table_;
   Policy policy_;
   std::uint32_t count_group_ = 1;
-  std::optional<Program> program_;
+  std::unique_ptr<Program> program_;
 };
 
 }  // namespace

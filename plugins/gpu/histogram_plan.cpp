@@ -22,7 +22,7 @@ class HistogramPlan : public plugin::Plan {
                               table_.rows_per_vector(policy_.vector_bytes), [&] { return shared; });
     Constants constants;
     constants.add("bool", "kChecked", needs_checks(*request.signature.op));
-    program_.emplace(
+    program_ = std::make_unique<Program>(
         device_, request.cache,
         ProgramText{Family::buckets,
                     request.signature.op->source,
@@ -70,7 +70,7 @@ class HistogramPlan : public plugin::Plan {
   Table table_;
   Policy policy_;
   std::uint32_t group_ = 1;
-  std::optional<Program> program_;
+  std::unique_ptr<Program> program_;
 };
 
 }  // namespace

@@ -95,7 +95,7 @@ class TwoWayPlan : public plugin::Plan {
 
   // A lone block would leave the memory idle at each of its barriers.
   Entry count_entry(const char* name, const char* function) const {
-    const bool two_fit = 2 * policy_.block_threads <= device_.info().threads_per_multiprocessor;
+    const bool two_fit = policy_.block_threads <= device_.info().threads_per_multiprocessor / 2;
     return {name,
             function,
             {policy_.block_threads, kCountSharedBytes},

@@ -22,7 +22,8 @@ class Kernels : public testing::TestWithParam<Case> {};
 
 TEST_P(Kernels, compile) {
   const Case& call = GetParam();
-  const Explanation made = explain(device(), call.primitive, call.input, call.routing, call.options);
+  const Explanation made =
+      explain(device(), call.primitive, call.input, call.routing, call.options);
   ASSERT_FALSE(made.kernels.empty());
   ASSERT_FALSE(made.launches.empty());
   for (const Explanation::Kernel& kernel : made.kernels) {

@@ -14,7 +14,7 @@ template <class Policy>
 RIFFLE_INLINE bool mostly_selected(const Arguments<Policy>& arguments) {
   const auto rows = static_cast<u64>(arguments.job.rows);
   const u64 first = rows * thread_index() / Policy::kThreads;
-  const u64 scattered = thread_index() * 0x9e3779b9U;
+  const u32 scattered = thread_index() * 0x9e3779b9U;
   const auto row = static_cast<i64>(first + (rows / Policy::kThreads * (scattered >> 16) >> 16));
   auto& sum = shared_as<BlockSum>();
   sum.add(Policy::Keys::result_in_row(arguments, row) ? 1 : 0);
