@@ -18,6 +18,10 @@ tuning:
   - match: {backend: cpu, min_row_bytes: 4, min_items: 262144}
     use: {thread_bytes: 131072}
 
+  # Records move an item at a time, so they are worth a team sooner.
+  - match: {backend: cpu, min_item_bytes: 9, min_items: 32768, max_items: 262143}
+    use: {thread_bytes: 131072, block_bytes: 65536}
+
   # From main memory, short tiles mix the reads with the streamed writes.
   - match: {backend: cpu, min_items: 8388609}
     use: {tile_bytes: 2048, prefetch_bytes: 8192}

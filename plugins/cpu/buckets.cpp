@@ -22,8 +22,8 @@ struct Task {
         identify(identify_for(signature, policy.simd, cache)),
         key_columns(signature.key_columns, signature.key_columns + signature.key_count) {
     const std::uint32_t kind = signature.op->kind;
-    // A hash is slow and text may be. Keeping a byte for each row costs little in any case.
-    const bool slow = kind == RIFFLE_OPERATOR_TEXT || kind == RIFFLE_OPERATOR_HASH;
+    // Keeping a byte for each row costs more than most text does, and less than a hash.
+    const bool slow = kind == RIFFLE_OPERATOR_HASH;
     reuse.keeps =
         policy.keeps_ids.value_or(kind == RIFFLE_OPERATOR_SPLITTERS || (slow && buckets <= 1 << 8));
     reuse.carries = reuse.keeps || std::ranges::count(key_columns, -1) != 0;

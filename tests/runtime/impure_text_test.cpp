@@ -19,20 +19,22 @@ TEST_F(ImpureText, StaysWithinTheOutput) {
   // Each thread's evaluations change their minds every `period` calls.
   const Op text(
       "[] { static thread_local long calls; return calls++; }() / period % 2 == 0"
-      " ? x * 2654435761U % 1001 : later + x % spread");
-  for (const char* method : {"deal", "two_level"}) {
+      " ? x * 2654435761U % buckets : later + x % spread");
+  for (const auto& [method, buckets] :
+       {std::pair{"split", 13}, {"deal", 200}, {"deal", 1001}, {"two_level", 1001}}) {
     for (const char* stores : {"direct", "streaming"}) {
       for (const char* threads : {"1", "3"}) {
-        for (const int later : {996, 1000, 1 << 30}) {
+        for (const int later : {buckets - 5, buckets - 1, 1 << 30}) {
           for (const int period : {70'000, 105'000, 210'000}) {
             const Op op = text.with("period", period)
                               .with("later", later)
-                              .with("spread", later == 996 ? 5 : 1);
+                              .with("spread", later == buckets - 5 ? 5 : 1)
+                              .with("buckets", buckets);
             const Buffer room = stream.upload(std::vector(2 * kRows, kGuard));
             try {
               partition_into(
-                  stream, input, Buckets(op, 1001), room.slice(0, kRows),
-                  stream.allocate<std::int64_t>(1002),
+                  stream, input, Buckets(op, buckets), room.slice(0, kRows),
+                  stream.allocate<std::int64_t>(buckets + 1),
                   {.tuning = {{"method", method}, {"stores", stores}, {"threads", threads}}});
               stream.synchronize();
             } catch (const Error&) {
