@@ -159,7 +159,7 @@ TEST_F(Cuda, EndsWhileOtherWorkFillsTheGpu) {
       })");
   const Stream other = device().stream();
   const Stream stream = device().stream(native);
-  const DeviceInfo& info = device().info();
+  const DeviceInfo info = device().info();
   // These blocks leave room for only a few of the partition's.
   const Options crowding{.tuning = {{"block_threads", "1024"}, {"items_per_thread", "1"}}};
   const Buffer ballast = other.upload(random_items((2 * info.multiprocessors - 1) * 1024, 3));
