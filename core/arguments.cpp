@@ -46,6 +46,13 @@ void Arguments::check_overlap() {
   }
 }
 
+void expect_length(const Buffer& buffer, ArgumentName name, std::int64_t rows) {
+  if (buffer.size() != rows) {
+    refuse("{} has {} rows, but the first column has {}: all must have the same length",
+           name.text(), buffer.size(), rows);
+  }
+}
+
 void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows) {
   if (buffer.size() < rows) {
     refuse("{} is too small: it holds {} rows and needs {}", name.text(), buffer.size(), rows);

@@ -43,6 +43,8 @@ class Arguments {
 };
 
 void expect_type(const Buffer& buffer, ArgumentName name, Type type);
+// `rows` is the length of the first column of the buffer's table.
+void expect_length(const Buffer& buffer, ArgumentName name, std::int64_t rows);
 void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows);
 
 }  // namespace riffle::detail

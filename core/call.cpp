@@ -78,10 +78,7 @@ void Call::add_inputs(Columns columns, const char* role, std::int64_t length,
   for (const Buffer& column : columns) {
     const ArgumentName name{role, static_cast<int>(addresses.size())};
     addresses.push_back(arguments_.read(column, name));
-    if (column.size() != length) {
-      refuse("{} has {} rows, but the first column has {}: all must have the same length",
-             name.text(), column.size(), length);
-    }
+    expect_length(column, name, length);
   }
 }
 
@@ -107,10 +104,8 @@ void Call::set_outputs(Columns outputs, const char* role, bool whole) {
   const std::int64_t capacity = add_outputs(outputs, role, whole, outputs_);
   if (signature_.primitive == Primitive::scatter) {
     call_.table_rows = capacity;
-    for (std::size_t column = 1; column < outputs.size(); ++column) {
-      if (outputs[column].size() == outputs[0].size()) continue;
-      refuse("{} {} has {} rows, but the first has {}: all must have the same length", role, column,
-             outputs[column].size(), outputs[0].size());
+    for (int at = 0; const Buffer& output : outputs) {
+      expect_length(output, {role, at++}, outputs[0].size());
     }
   } else {
     call_.output_capacity = std::min(capacity, rows());
