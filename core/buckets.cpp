@@ -21,6 +21,13 @@ Buffer allocate_offsets(const Stream& stream, const Buckets& buckets) {
   return stream.allocate(Scalar::int64, buckets.count() + 1);
 }
 
+void finish_permutation(BucketCall& call, const Buckets& buckets, const Buffer& rows,
+                        const Buffer& offsets) {
+  call.set_indices(rows, "rows", true);
+  call.set_sizes(offsets, "offsets", buckets.count() + 1);
+  call.run();
+}
+
 }  // namespace
 
 Partitioned partition(const Stream& stream, Columns input, const Buckets& buckets,
@@ -40,19 +47,17 @@ void partition_into(const Stream& stream, Columns input, const Buckets& buckets,
 
 Permutation permutation(const Stream& stream, Columns input, const Buckets& buckets,
                         const Options& options) {
-  const std::int64_t rows =
-      BucketCall(stream, Primitive::permutation, input, buckets, options).rows();
-  Permutation result{stream.allocate(Scalar::int64, rows), allocate_offsets(stream, buckets)};
-  permutation_into(stream, input, buckets, result.rows, result.offsets, options);
+  BucketCall call(stream, Primitive::permutation, input, buckets, options);
+  Permutation result{stream.allocate(Scalar::int64, call.rows()),
+                     allocate_offsets(stream, buckets)};
+  finish_permutation(call, buckets, result.rows, result.offsets);
   return result;
 }
 
 void permutation_into(const Stream& stream, Columns input, const Buckets& buckets,
                       const Buffer& rows, const Buffer& offsets, const Options& options) {
   BucketCall call(stream, Primitive::permutation, input, buckets, options);
-  call.set_indices(rows, "rows", true);
-  call.set_sizes(offsets, "offsets", buckets.count() + 1);
-  call.run();
+  finish_permutation(call, buckets, rows, offsets);
 }
 
 Buffer histogram(const Stream& stream, Columns input, const Buckets& buckets,
