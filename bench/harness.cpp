@@ -12,6 +12,11 @@ namespace {
 constexpr int kRepeats = 7;
 bool any_wrong = false;
 
+std::vector<void (*)()>& suites() {
+  static std::vector<void (*)()> all;
+  return all;
+}
+
 // The median of several runs, after one that warms up.
 double median_seconds(const Timer& time) {
   time();
@@ -76,7 +81,10 @@ void add_race(const std::string& name, double target, std::function<Race()> prep
       ->Unit(benchmark::kMicrosecond);
 }
 
+Suite::Suite(void (*add)()) noexcept { suites().push_back(add); }
+
 int run_races(int argc, char** argv) {
+  for (const auto add : suites()) add();
   benchmark::Initialize(&argc, argv);
   if (benchmark::ReportUnrecognizedArguments(argc, argv)) return 2;
   RatioReporter reporter;

@@ -27,6 +27,11 @@ struct Race {
 // peer's time to Riffle's that meets the goal.
 void add_race(const std::string& name, double target, std::function<Race()> prepare);
 
+// A file of races has one of these at namespace scope. run_races calls `add`, which adds them.
+struct Suite {
+  explicit Suite(void (*add)()) noexcept;
+};
+
 // Runs the rows that Google Benchmark's flags select. Returns 1 if any output was wrong.
 int run_races(int argc, char** argv);
 

@@ -34,3 +34,8 @@ function(riffle_add_plugin name)
   target_link_options(riffle_${name} PRIVATE
     LINKER:--version-script=${riffle_SOURCE_DIR}/plugins/common/exports.map)
 endfunction()
+
+# riffle_sources(VARIABLE PATTERN...) finds files, so that a new one needs no edit to a list.
+macro(riffle_sources variable)
+  file(GLOB ${variable} CONFIGURE_DEPENDS ${ARGN})
+endmacro()

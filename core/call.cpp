@@ -2,6 +2,7 @@
 
 #include "core/access.h"
 #include "core/fail.h"
+#include "core/submit.h"
 
 namespace riffle::detail {
 namespace {
@@ -23,19 +24,6 @@ void pack_parameters(const Signature& signature, const Op& op, Parameters& slots
   } else {
     std::ranges::transform(values, slots.begin(), &Value::bits);
   }
-}
-
-// Debug mode: logs each launch, and waits for it, so that a failure shows where it happens.
-LaunchObserver launch_logger(const StreamState& stream, Primitive primitive, std::int64_t rows) {
-  return LaunchObserver([&stream, primitive, rows](const riffle_launch& launch) -> riffle_status {
-    const DeviceState& device = *stream.device();
-    device.environment().log(fmt::format(
-        "{} of {} rows on {}: launch {}, grid {}, block {}, {} shared bytes ({})",
-        name_of(primitive), rows, device.info().id, launch.kernel, launch.grid, launch.block,
-        launch.shared_bytes, launch.detail != nullptr ? launch.detail : ""));
-    if (!device.queued()) return RIFFLE_OK;
-    return device.plugin().stream_synchronize(device.handle(), stream.native());
-  });
 }
 
 }  // namespace
@@ -138,21 +126,6 @@ void Call::set_sizes(const Buffer& sizes, const char* role, std::int64_t length)
   if (sizes.size() != length) refuse("{} has {} items, and needs {}", role, sizes.size(), length);
 }
 
-void Call::lend_callers_scratch(const riffle_workspace& needs) {
-  const ScratchLayout layout(needs);
-  std::size_t bytes = options_.scratch.bytes();
-  if (bytes < layout.bytes) {
-    refuse("scratch is too small: it has {} bytes, and scratch_bytes gives {} for this call", bytes,
-           layout.bytes);
-  }
-  if (layout.bytes == 0) return;
-  void* start = options_.scratch.data();
-  call_.state = std::align(ScratchLayout::kAlignment, 0, start, bytes);
-  call_.state_bytes = needs.state_bytes;
-  call_.scratch = static_cast<char*>(start) + layout.scratch_offset;
-  stream_.fill(call_.state, 0, call_.state_bytes);
-}
-
 bool Call::may_fault() const {
   if (traits_of(signature_.primitive).routing == Route::predicate) {
     return std::min(call_.output_capacity, call_.rejected_capacity) < rows();
@@ -162,13 +135,6 @@ bool Call::may_fault() const {
 }
 
 void Call::run() {
-  if (options_.scratch) arguments_.write(options_.scratch, {"scratch"});
-  arguments_.check_overlap();
-
-  DeviceState& device = *stream_.device();
-  const Plan& plan = *device.plans().choose(signature_, rows(), options_.tuning).plan;
-  const riffle_workspace needs = plan.workspace(rows());
-
   Parameters parameters;
   pack_parameters(signature_, op_, parameters);
   call_.parameters = parameters.data();
@@ -176,16 +142,7 @@ void Call::run() {
   call_.inputs = inputs_.data();
   call_.outputs = outputs_.data();
   call_.rejected = rejected_.data();
-  std::optional<LaunchObserver> logger;
-  if (device.environment().config.debug) {
-    call_.observer = &logger.emplace(launch_logger(stream_, signature_.primitive, rows()));
-  }
-
-  const auto lock = stream_.lock();
-  if (may_fault()) call_.fault = stream_.fault();
-  if (!options_.scratch) return stream_.run_pooled(plan, needs, call_);
-  lend_callers_scratch(needs);
-  plan.run(stream_.native(), call_);
+  submit(stream_, signature_, call_, arguments_, options_, may_fault());
 }
 
 }  // namespace riffle::detail

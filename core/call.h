@@ -33,7 +33,6 @@ class Call {
   bool may_fault() const;
   std::int64_t add_outputs(Columns outputs, const char* role, bool whole,
                            PerColumn<void*>& addresses);
-  void lend_callers_scratch(const riffle_workspace& needs);
 
   StreamState& stream_;
   const Op& op_;

@@ -7,6 +7,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "riffle/type.h"
+
 namespace riffle::detail {
 
 struct Fingerprint {
@@ -33,6 +35,7 @@ class FingerprintBuilder {
     add(fingerprint.low);
     add(fingerprint.high);
   }
+  void add(Type type) { add(static_cast<std::uint64_t>(type.scalar()) << 32 | type.length()); }
   void add(std::string_view text) { add(Fingerprint::of(text.data(), text.size())); }
 
   Fingerprint finish() const {

@@ -1,25 +1,9 @@
 #include "core/plan.h"
 
 #include "core/fail.h"
-#include "core/operators/source.h"
 
 namespace riffle::detail {
 namespace {
-
-std::vector<riffle_type> abi_types(const PerColumn<Type>& types) {
-  std::vector<riffle_type> raw;
-  raw.reserve(types.size());
-  for (const Type type : types) {
-    raw.push_back({static_cast<std::uint32_t>(type.scalar()), type.length()});
-  }
-  return raw;
-}
-
-riffle_operator abi_operator(const OpShape& shape, const std::string& source) {
-  const auto parameters =
-      static_cast<std::uint32_t>(shape.comparison ? 2 : shape.parameters.size());
-  return {sizeof(riffle_operator), shape.kind, parameters, source.c_str()};
-}
 
 // The plugin's compiler failed, and the plugin holds the message.
 struct CompilerStatus {
@@ -40,35 +24,23 @@ Artifacts compile(const riffle_compilation& compilation) {
 
 }  // namespace
 
-Plan::Plan(const PluginDevice& device, KernelCache& cache, const Signature& signature,
+Plan::Plan(const PluginDevice& device, KernelCache& cache, const Recipe& recipe,
            const std::vector<std::int64_t>& policy)
     : riffle_cache{sizeof(riffle_cache), serve}, device_(device), cache_(cache) {
-  const std::string source =
-      operator_source(signature.shape, {signature.keys.data(), signature.keys.size()},
-                      traits_of(signature.primitive).routing == Route::predicate);
-  const riffle_operator op = abi_operator(signature.shape, source);
-  const std::vector<riffle_type> keys = abi_types(signature.keys);
-  const std::vector<riffle_type> columns = abi_types(signature.columns);
-  const riffle_signature raw{.size = sizeof raw,
-                             .primitive = static_cast<std::uint32_t>(signature.primitive),
-                             .order = static_cast<std::uint32_t>(signature.order),
-                             .op = &op,
-                             .key_count = static_cast<std::uint32_t>(keys.size()),
-                             .column_count = static_cast<std::uint32_t>(columns.size()),
-                             .key_types = keys.data(),
-                             .key_columns = signature.key_columns.data(),
-                             .column_types = columns.data(),
-                             .buckets = signature.buckets};
   const riffle_plugin& plugin = device.plugin();
-  const bool plans = plugin.plan_create != nullptr;
-  const riffle_status status =
-      plans ? plugin.plan_create(device.handle(), &raw, policy.data(), this, &handle_)
-            : RIFFLE_UNSUPPORTED;
-  if (status == RIFFLE_UNSUPPORTED) {
+  const auto unsupported = [&](const char* reason) {
     fail(ErrorCode::unsupported, "{} is unsupported by the {} plugin: {}",
-         name_of(signature.primitive), device.info().backend,
-         plans ? plugin.last_error() : "it has no primitives");
+         name_of(recipe.primitive), device.info().backend, reason);
+  };
+  if (plugin.plan_create == nullptr) unsupported("it has no primitives");
+  if (plugin.abi_minor == 0 && recipe.primitive > Primitive::scatter) {
+    unsupported("it is older than this primitive");
   }
+  riffle_status status = RIFFLE_OK;
+  recipe.with_abi([&](const riffle_signature& signature) {
+    status = plugin.plan_create(device.handle(), &signature, policy.data(), this, &handle_);
+  });
+  if (status == RIFFLE_UNSUPPORTED) unsupported(plugin.last_error());
   device.check(status);
 }
 

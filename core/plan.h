@@ -7,13 +7,13 @@
 #include "core/cache/kernel_cache.h"
 #include "core/config/tuning.h"
 #include "core/plugin_device.h"
-#include "core/signature.h"
+#include "core/recipe.h"
 
 namespace riffle::detail {
 
 class Plan : private riffle_cache {
  public:
-  Plan(const PluginDevice& device, KernelCache& cache, const Signature& signature,
+  Plan(const PluginDevice& device, KernelCache& cache, const Recipe& recipe,
        const std::vector<std::int64_t>& policy);
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;

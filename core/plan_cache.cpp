@@ -5,43 +5,16 @@
 namespace riffle::detail {
 namespace {
 
-Fingerprint fingerprint_of(const Signature& signature,
+Fingerprint fingerprint_of(const Recipe& recipe,
                            const std::map<std::string, std::string>& overrides) {
   FingerprintBuilder fingerprint;
-  const auto add_pair = [&](auto high, auto low) {
-    fingerprint.add(static_cast<std::uint64_t>(high) << 32 | static_cast<std::uint32_t>(low));
-  };
-  fingerprint.add(signature.shape.fingerprint);
-  add_pair(signature.primitive, signature.order);
-  add_pair(0, signature.buckets);
-  add_pair(signature.keys.size(), signature.columns.size());
-  for (const Type type : signature.keys) add_pair(type.scalar(), type.length());
-  for (const Type type : signature.columns) add_pair(type.scalar(), type.length());
-  for (const std::int32_t column : signature.key_columns) add_pair(0, column);
+  fingerprint.add(static_cast<std::uint64_t>(recipe.primitive) << 32 | overrides.size());
+  recipe.identify(fingerprint);
   for (const auto& [knob, value] : overrides) {
     fingerprint.add(knob);
     fingerprint.add(value);
   }
   return fingerprint.finish();
-}
-
-Work work_of(const Signature& signature, std::int64_t rows) {
-  Work work{.primitive = signature.primitive,
-            .order = signature.order,
-            .items = rows,
-            .buckets = signature.buckets};
-  const auto add = [&](Type type) {
-    const auto bytes = static_cast<std::int64_t>(type.bytes());
-    work.item_bytes = std::max(work.item_bytes, bytes);
-    work.row_bytes += bytes;
-    ++work.columns;
-  };
-  for (const Type type : signature.columns) add(type);
-  for (std::size_t key = 0; key < signature.keys.size(); ++key) {
-    if (signature.key_columns[key] < 0) add(signature.keys[key]);
-  }
-  work.item_bytes = std::max<std::int64_t>(work.item_bytes, 1);
-  return work;
 }
 
 const PlanCache::Choice* find(const std::list<PlanCache::Choice>& choices, std::int64_t rows) {
@@ -58,16 +31,16 @@ PlanCache::PlanCache(const PluginDevice& device, Environment& environment)
       kernels_(environment.cache),
       tuning_(environment.config, device.info().backend, device.plugin(), device.info().arch) {}
 
-const PlanCache::Choice& PlanCache::choose(const Signature& signature, std::int64_t rows,
+const PlanCache::Choice& PlanCache::choose(const Recipe& recipe, std::int64_t rows,
                                            const std::map<std::string, std::string>& overrides) {
-  const Fingerprint key = fingerprint_of(signature, overrides);
+  const Fingerprint key = fingerprint_of(recipe, overrides);
   std::unique_lock lock(mutex_);
   const auto known = choices_.find(key);
   if (known != choices_.end()) {
     if (const Choice* choice = find(known->second, rows)) return *choice;
   }
 
-  Choice made{tuning_.choose(work_of(signature, rows), overrides), nullptr};
+  Choice made{tuning_.choose(recipe.work(rows), overrides), nullptr};
   if (known != choices_.end()) {
     for (const Choice& other : known->second) {
       if (other.policy.values == made.policy.values) made.plan = other.plan;
@@ -75,7 +48,7 @@ const PlanCache::Choice& PlanCache::choose(const Signature& signature, std::int6
   }
   if (!made.plan) {
     lock.unlock();  // Other threads' calls go on during the compilation.
-    made.plan = std::make_shared<Plan>(device_, kernels_, signature, made.policy.values);
+    made.plan = std::make_shared<Plan>(device_, kernels_, recipe, made.policy.values);
     lock.lock();
   }
   std::list<Choice>& choices = choices_[key];

@@ -22,7 +22,7 @@ class PlanCache {
   PlanCache(const PluginDevice& device, Environment& environment);
 
   // The result lives as long as the cache.
-  const Choice& choose(const Signature& signature, std::int64_t rows,
+  const Choice& choose(const Recipe& recipe, std::int64_t rows,
                        const std::map<std::string, std::string>& overrides);
 
  private:

@@ -1,11 +1,11 @@
-// Everything about a call that its plan depends on, but for its length and the tuning.
+// The recipe of the primitives that route a table's rows.
 #pragma once
 
 #include <boost/container/small_vector.hpp>
 #include <span>
 
 #include "core/operators/op_shape.h"
-#include "riffle/explain.h"
+#include "core/recipe.h"
 
 namespace riffle::detail {
 
@@ -20,8 +20,8 @@ struct PrimitiveTraits {
   Order last_order;  // It takes the orders up to this one.
 };
 
-// In the order of Primitive.
-inline constexpr std::array<PrimitiveTraits, kPrimitiveNames.size()> kTraits{{
+// In the order of Primitive, whose first ones these are.
+inline constexpr std::array<PrimitiveTraits, 10> kTraits{{
     {Route::predicate, true, Order::reversed},
     {Route::predicate, true, Order::stable},
     {Route::predicate, true, Order::stable},
@@ -38,12 +38,15 @@ inline const PrimitiveTraits& traits_of(Primitive primitive) {
   return kTraits.at(static_cast<std::size_t>(primitive));
 }
 
-struct Signature {
+struct Signature final : Recipe {
   // Refuses an order, or an operator, that does not suit the primitive or the columns.
   Signature(Primitive kind, Order layout, std::span<const Type> input, const Op& op,
             std::int64_t bucket_count);
 
-  Primitive primitive;
+  void identify(FingerprintBuilder& fingerprint) const override;
+  Work work(std::int64_t rows) const override;
+  void with_abi(const AbiUser& use) const override;
+
   Order order;
   std::int64_t buckets;
   const OpShape& shape;
@@ -51,9 +54,5 @@ struct Signature {
   PerColumn<std::int32_t> key_columns;  // The column that each key is, or -1.
   PerColumn<Type> columns;              // Those that move.
 };
-
-inline std::string_view name_of(Primitive primitive) {
-  return kPrimitiveNames.at(static_cast<std::size_t>(primitive));
-}
 
 }  // namespace riffle::detail

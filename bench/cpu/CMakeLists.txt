@@ -1,6 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
-add_executable(riffle_bench_cpu buckets.cpp main.cpp two_way.cpp)
+riffle_sources(sources *.cpp)
+add_executable(riffle_bench_cpu ${sources} ../main.cpp)
 target_link_libraries(riffle_bench_cpu PRIVATE riffle_bench_harness OpenMP::OpenMP_CXX)
 add_dependencies(riffle_bench_cpu riffle_cpu)
 

@@ -8,7 +8,6 @@
 #include <numeric>
 #include <utility>
 
-#include "bench/cpu/races.h"
 #include "bench/cpu/workload.h"
 #include "core/operators/prelude.h"
 
@@ -205,8 +204,6 @@ void add(const Row& row) {
   });
 }
 
-}  // namespace
-
 void add_bucket_races() {
   for (const std::size_t rows : {kLarge, kSmall}) {
     for (const std::uint32_t buckets : {3, 16, 256, 1000, 1 << 16, 1 << 20}) {
@@ -227,4 +224,7 @@ void add_bucket_races() {
   }
 }
 
+const Suite kSuite(add_bucket_races);
+
+}  // namespace
 }  // namespace riffle::bench

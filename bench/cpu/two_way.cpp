@@ -13,7 +13,6 @@
 #include <thrust/system/omp/execution_policy.h>
 #endif
 
-#include "bench/cpu/races.h"
 #include "bench/cpu/workload.h"
 
 namespace riffle::bench {
@@ -245,8 +244,6 @@ void add(const Row& row) {
   });
 }
 
-}  // namespace
-
 void add_two_way_races() {
   for (const auto& [rows, target] : {std::pair{kLarge, 4.0}, std::pair{kSmall, 8.0}}) {
     add({.rows = rows, .slow_peers = true, .target = target});
@@ -277,4 +274,7 @@ void add_two_way_races() {
   }
 }
 
+const Suite kSuite(add_two_way_races);
+
+}  // namespace
 }  // namespace riffle::bench

@@ -7,13 +7,16 @@ set(CMAKE_CUDA_ARCHITECTURES 90 CACHE STRING "The GPUs that the CUDA benchmark's
 enable_language(CUDA)
 set(CMAKE_CUDA20_STANDARD_COMPILE_OPTION -std=c++20)  # CMake learns this in 3.25.2.
 
-add_library(riffle_cub_peers STATIC bucket_peers.cu peers.cu)
+riffle_sources(peers *.cu)
+add_library(riffle_cub_peers STATIC ${peers})
 set_target_properties(riffle_cub_peers PROPERTIES CUDA_STANDARD 20 CUDA_EXTENSIONS OFF)
 if(RIFFLE_CCCL_INCLUDE_DIR)
   # As a plain -I, so that it comes before the toolkit's own copy.
   target_compile_options(riffle_cub_peers PRIVATE -I${RIFFLE_CCCL_INCLUDE_DIR})
 endif()
-target_link_libraries(riffle_cub_peers PUBLIC riffle riffle_internal)
+target_link_libraries(riffle_cub_peers PUBLIC riffle riffle_internal CUDA::cuda_driver)
 
-add_executable(riffle_bench_cuda buckets.cpp first_use.cpp main.cpp two_way.cpp)
-target_link_libraries(riffle_bench_cuda PRIVATE riffle_bench_harness riffle_cub_peers)
+riffle_sources(sources *.cpp)
+add_executable(riffle_bench_cuda ${sources})
+target_link_libraries(riffle_bench_cuda 
+  PRIVATE riffle_bench_harness riffle_cub_peers CUDA::cublas CUDA::cusparse)

@@ -146,9 +146,8 @@ void add(const Stream& stream, const Case& row) {
       target_of(row), [=] { return race_sort(stream, row); });
 }
 
-}  // namespace
-
-void add_bucket_races(const Stream& stream) {
+void add_bucket_races() {
+  const Stream& stream = cuda_stream();
   for (const std::uint32_t buckets : {16, 256}) {
     for (const std::size_t bytes : kWidths) {
       for (const std::int64_t items : {kSmall, std::int64_t{1'000'003}, kLarge / 16, kLarge}) {
@@ -185,4 +184,7 @@ void add_bucket_races(const Stream& stream) {
   }
 }
 
+const Suite kSuite(add_bucket_races);
+
+}  // namespace
 }  // namespace riffle::bench

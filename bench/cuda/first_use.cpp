@@ -33,9 +33,8 @@ Race race_first_use(const Stream& warm, std::int64_t items, std::int64_t buckets
           .check = [=] { return checksum(warm, input, false) == checksum(warm, output, false); }};
 }
 
-}  // namespace
-
-void add_first_use_races(const Stream& stream) {
+void add_first_use_races() {
+  const Stream& stream = cuda_stream();
   for (const std::int64_t buckets : {2, 256}) {
     for (const std::int64_t items : {kSmall, kLarge / 16}) {
       for (const bool cached : {false, true}) {
@@ -47,4 +46,7 @@ void add_first_use_races(const Stream& stream) {
   }
 }
 
+const Suite kSuite(add_first_use_races);
+
+}  // namespace
 }  // namespace riffle::bench

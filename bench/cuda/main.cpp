@@ -7,6 +7,11 @@
 
 namespace riffle::bench {
 
+const Stream& cuda_stream() {
+  static const Stream stream = Runtime().device("cuda").stream();
+  return stream;
+}
+
 Timer device_timer(const Stream& stream, std::int64_t items, Enqueue call) {
   const std::int64_t calls = std::clamp<std::int64_t>((std::int64_t{1} << 27) / items, 1, 500);
   return [stream, calls, call = std::move(call)] {
@@ -27,11 +32,8 @@ Type unsigned_type(std::size_t bytes) { return Type::record(bytes, bytes).scalar
 }  // namespace riffle::bench
 
 int main(int argc, char** argv) try {
-  const riffle::Stream stream = riffle::Runtime().device("cuda").stream();
-  fmt::print("{}, CUB {}\n", stream.device().info().name, riffle::bench::cub_version());
-  riffle::bench::add_two_way_races(stream);
-  riffle::bench::add_bucket_races(stream);
-  riffle::bench::add_first_use_races(stream);
+  fmt::print("{}, CUB {}\n", riffle::bench::cuda_stream().device().info().name,
+             riffle::bench::cub_version());
   return riffle::bench::run_races(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -20,8 +20,7 @@ std::string size_name(std::int64_t items);
 
 Type unsigned_type(std::size_t bytes);
 
-void add_two_way_races(const Stream& stream);
-void add_bucket_races(const Stream& stream);
-void add_first_use_races(const Stream& stream);
+// The first CUDA device's, which every race shares.
+const Stream& cuda_stream();
 
 }  // namespace riffle::bench

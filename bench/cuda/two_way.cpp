@@ -129,9 +129,8 @@ void add(const Stream& stream, const Case& row) {
            target_of(row), [=] { return prepare(stream, row); });
 }
 
-}  // namespace
-
-void add_two_way_races(const Stream& stream) {
+void add_two_way_races() {
+  const Stream& stream = cuda_stream();
   for (const Work& work : {kReversed, kCopy, kUnordered, kStable, kSelect, kCount}) {
     for (const std::size_t bytes : kWidths) {
       for (const std::int64_t items : {std::int64_t{1000}, kSmall, kLarge}) {
@@ -160,4 +159,7 @@ void add_two_way_races(const Stream& stream) {
   }
 }
 
+const Suite kSuite(add_two_way_races);
+
+}  // namespace
 }  // namespace riffle::bench

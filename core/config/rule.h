@@ -23,6 +23,13 @@ struct Work {
   std::int64_t columns = 0;     // How many those are.
   std::int64_t items = 0;
   std::int64_t buckets = 0;  // 0 for the primitives that have none.
+
+  void add_column(Type type) {
+    const auto bytes = static_cast<std::int64_t>(type.bytes());
+    item_bytes = std::max(item_bytes, bytes);
+    row_bytes += bytes;
+    ++columns;
+  }
 };
 
 // The sizes of Work that `match` bounds with min_NAME and max_NAME.

@@ -77,6 +77,20 @@ void check_parameter_name(std::string_view name) {
 
 }  // namespace
 
+void detail::check_text(const char* role, const char* example, std::string_view expression,
+                        std::string_view definitions) {
+  if (expression.size() + definitions.size() > kMostTextBytes) {
+    refuse("{} has {} bytes with its definitions, and the limit is {}", role,
+           expression.size() + definitions.size(), kMostTextBytes);
+  }
+  if (expression.find_first_not_of(" \t\r\n") == expression.npos) {
+    refuse("{} is empty: give one such as \"{}\"", role, example);
+  }
+  if (expression.find('\0') != expression.npos || definitions.find('\0') != definitions.npos) {
+    refuse("{} holds a NUL byte", role);
+  }
+}
+
 std::shared_ptr<const OpShape> detail::seal(OpShape shape) {
   FingerprintBuilder fingerprint;
   fingerprint.add(shape.kind);
@@ -92,16 +106,7 @@ std::shared_ptr<const OpShape> detail::seal(OpShape shape) {
 }
 
 Op::Op(std::string_view expression, std::string_view definitions) {
-  if (expression.size() + definitions.size() > kMostTextBytes) {
-    refuse("the operator's text has {} bytes, and the limit is {}",
-           expression.size() + definitions.size(), kMostTextBytes);
-  }
-  if (expression.find_first_not_of(" \t\r\n") == expression.npos) {
-    refuse("the operator's expression is empty: give one such as \"x < 0\"");
-  }
-  if (expression.find('\0') != expression.npos || definitions.find('\0') != definitions.npos) {
-    refuse("the operator's text holds a NUL byte");
-  }
+  detail::check_text("the operator's expression", "x < 0", expression, definitions);
   OpShape shape;
   shape.expression = expression;
   shape.definitions = definitions;

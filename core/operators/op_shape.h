@@ -27,6 +27,10 @@ struct OpShape {
   Fingerprint fingerprint;
 };
 
+// Refuses text that is empty, too long, or no C string.
+void check_text(const char* role, const char* example, std::string_view expression,
+                std::string_view definitions);
+
 // Sets the fingerprint.
 std::shared_ptr<const OpShape> seal(OpShape shape);
 

@@ -10,21 +10,6 @@ constexpr std::string_view kPrelude =
 #include "core/operators/prelude.h.inc"
     ;
 
-std::string stored_type(Type type) {
-  constexpr std::array kNames{"Bool",     "int8_t",   "uint8_t", "int16_t",  "uint16_t",
-                              "int32_t",  "uint32_t", "int64_t", "uint64_t", "Half",
-                              "BFloat16", "float",    "double"};
-  const char* scalar = kNames.at(static_cast<std::size_t>(type.scalar()));
-  return type.is_record() ? fmt::format("Record<{}, {}>", scalar, type.length()) : scalar;
-}
-
-// The type that the operator's text sees.
-std::string value_type(Type type) {
-  if (type == Scalar::boolean) return "bool";
-  if (type == Scalar::float16 || type == Scalar::bfloat16) return "float";
-  return type.is_record() ? fmt::format("::riffle_op::{}&", stored_type(type)) : stored_type(type);
-}
-
 OpShape as_text(Comparison comparison, Scalar key) {
   OpShape shape;
   shape.expression = bounds_test(comparison, key);
@@ -33,7 +18,23 @@ OpShape as_text(Comparison comparison, Scalar key) {
   return shape;
 }
 
-std::string text_source(const OpShape& shape, std::span<const Type> keys, bool predicate) {
+}  // namespace
+
+std::string stored_type(Type type) {
+  constexpr std::array kNames{"Bool",     "int8_t",   "uint8_t", "int16_t",  "uint16_t",
+                              "int32_t",  "uint32_t", "int64_t", "uint64_t", "Half",
+                              "BFloat16", "float",    "double"};
+  const char* scalar = kNames.at(static_cast<std::size_t>(type.scalar()));
+  return type.is_record() ? fmt::format("Record<{}, {}>", scalar, type.length()) : scalar;
+}
+
+std::string value_type(Type type) {
+  if (type == Scalar::boolean) return "bool";
+  if (type == Scalar::float16 || type == Scalar::bfloat16) return "float";
+  return type.is_record() ? fmt::format("::riffle_op::{}&", stored_type(type)) : stored_type(type);
+}
+
+std::string text_source(const OpShape& shape, std::span<const Type> keys, const Framing& framing) {
   std::string fields;
   std::string aliases;
   std::string key_defaults;  // `evaluate` takes a key as it is stored, or already as its value.
@@ -55,13 +56,16 @@ std::string text_source(const OpShape& shape, std::span<const Type> keys, bool p
     aliases += fmt::format("using Key{} = {};\n", key, stored_type(keys[key]));
     key_defaults += fmt::format(", class Given{0} = Key{0}", key);
     key_arguments += fmt::format(", const Given{0}& key{0}", key);
-    const std::string value = fmt::format("value_of(key{})", key);
-    bind(keys[key], fmt::format("x{}", shape.reads[key]), value);
-    if (shape.reads[key] == 0) bind(keys[key], "x", value);
+    const Type seen = framing.operands.empty() ? keys[key] : framing.operands[key];
+    const std::string value = seen == keys[key] ? fmt::format("value_of(key{})", key)
+                                                : fmt::format("algebra::operand<{}, Monoid>(key{})",
+                                                              stored_type(seen), key);
+    bind(seen, fmt::format("x{}", shape.reads[key]), value);
+    if (shape.reads[key] == 0) bind(seen, "x", value);
   }
   return fmt::format(
       R"(#line 1 "core/operators/prelude.h"
-{prelude}
+{prelude}{library}
 namespace riffle_op {{
 struct Parameters {{
 {fields}}};
@@ -85,8 +89,8 @@ RIFFLE_INLINE auto evaluate([[maybe_unused]] const Parameters& parameters{key_ar
 }}
 }}
 )",
-      fmt::arg("prelude", kPrelude), fmt::arg("convert", predicate ? "static_cast<bool>" : "to_id"),
-      fmt::arg("fields", fields), fmt::arg("aliases", aliases),
+      fmt::arg("prelude", kPrelude), fmt::arg("library", framing.library),
+      fmt::arg("convert", framing.result), fmt::arg("fields", fields), fmt::arg("aliases", aliases),
       fmt::arg("key_defaults", key_defaults),
       fmt::arg("key_types", fmt::format("{}", fmt::join(key_types, ", "))),
       fmt::arg("definitions", shape.definitions),
@@ -95,11 +99,10 @@ RIFFLE_INLINE auto evaluate([[maybe_unused]] const Parameters& parameters{key_ar
       fmt::arg("values", fmt::format("{}", fmt::join(values, ", "))));
 }
 
-}  // namespace
-
 std::string operator_source(const OpShape& shape, std::span<const Type> keys, bool predicate) {
-  if (!shape.comparison) return text_source(shape, keys, predicate);
-  return text_source(as_text(*shape.comparison, keys[0].scalar()), keys, predicate);
+  const Framing framing{predicate ? "static_cast<bool>" : "to_id"};
+  if (!shape.comparison) return text_source(shape, keys, framing);
+  return text_source(as_text(*shape.comparison, keys[0].scalar()), keys, framing);
 }
 
 }  // namespace riffle::detail

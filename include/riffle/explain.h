@@ -24,13 +24,22 @@ enum class Primitive {
   permutation,
   histogram,
   gather,
-  scatter
+  scatter,
+  parallel_for,
+  reduce,
+  inclusive_scan,
+  exclusive_scan,
+  dot,
+  sparse_dot,
+  masked_product
 };
 
 /// The names that the config and the command line use, in the enums' order.
-inline constexpr std::array<std::string_view, 10> kPrimitiveNames{
-    "partition",        "partition_copy", "select",    "select_indices", "count",
-    "bucket_partition", "permutation",    "histogram", "gather",         "scatter"};
+inline constexpr std::array<std::string_view, 17> kPrimitiveNames{
+    "partition",        "partition_copy", "select",         "select_indices", "count",
+    "bucket_partition", "permutation",    "histogram",      "gather",         "scatter",
+    "parallel_for",     "reduce",         "inclusive_scan", "exclusive_scan", "dot",
+    "sparse_dot",       "masked_product"};
 inline constexpr std::array<std::string_view, 3> kOrderNames{"stable", "unordered", "reversed"};
 
 /// A table's shape without its data.
@@ -75,7 +84,8 @@ struct Explanation {
 /// `gather` and `scatter` take.
 using Routing = std::variant<Op, Buckets, Type>;
 
-/// Chooses the rule and compiles the kernels for a call, so it also warms the cache.
+/// Chooses the rule and compiles the kernels for a call, so it also warms the cache. This one
+/// serves the primitives up to `scatter`; the others' headers have their own.
 RIFFLE_API Explanation explain(const Device& device, Primitive primitive, const Shape& input,
                                const Routing& routing, const Options& options = {});
 

@@ -17,7 +17,7 @@ extern "C" {
 #endif
 
 #define RIFFLE_ABI_MAJOR 1
-#define RIFFLE_ABI_MINOR 0
+#define RIFFLE_ABI_MINOR 1
 #define RIFFLE_PLUGIN_EXPORT __attribute__((visibility("default")))
 
 /* After any status but RIFFLE_OK, riffle_plugin.last_error has the message. */
@@ -146,7 +146,15 @@ enum {
   RIFFLE_PERMUTATION = 6, /* no columns; outputs[0] takes the partitioned rows' numbers, as int64 */
   RIFFLE_HISTOGRAM = 7,   /* no columns and no outputs */
   RIFFLE_GATHER = 8,      /* the operator is IDS, and its key holds the row numbers */
-  RIFFLE_SCATTER = 9
+  RIFFLE_SCATTER = 9,
+  /* Only a plugin of minor version 1 or later is asked for those that follow. */
+  RIFFLE_PARALLEL_FOR = 10, /* see plugin_loops.h */
+  RIFFLE_REDUCE = 11,       /* see plugin_algebra.h */
+  RIFFLE_INCLUSIVE_SCAN = 12,
+  RIFFLE_EXCLUSIVE_SCAN = 13,
+  RIFFLE_DOT = 14,
+  RIFFLE_SPARSE_DOT = 15, /* see plugin_sparse.h */
+  RIFFLE_MASKED_PRODUCT = 16
 };
 
 enum {
@@ -166,6 +174,10 @@ typedef struct riffle_signature {
   const int32_t* key_columns; /* for each key, the column that is the same memory, or -1 */
   const riffle_type* column_types;
   int64_t buckets; /* from 1 to 2^24; 0 for the primitives that have none */
+  /* Each is null for the primitives that its header does not cover. */
+  const struct riffle_nest* nest;
+  const struct riffle_algebra* algebra;
+  const struct riffle_product* product;
 } riffle_signature;
 
 enum {
@@ -269,6 +281,8 @@ typedef struct riffle_call {
   const riffle_observer* observer; /* if not null, tell it of each launch, once it is enqueued */
   /* What the `rows` row numbers index: RIFFLE_GATHER's inputs, or RIFFLE_SCATTER's outputs. */
   int64_t table_rows;
+  const struct riffle_nest_call* nest;
+  const struct riffle_product_call* product;
 } riffle_call;
 
 /* ---- The plugin ---- */

@@ -1,6 +1,7 @@
 // The whole public C++ API.
 #pragma once
 
+#include "riffle/algebra.h"
 #include "riffle/buckets.h"
 #include "riffle/buffer.h"
 #include "riffle/device.h"

@@ -5,11 +5,13 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 add_library(riffle_cpu_host STATIC host.cpp text/compiler.cpp text/library.cpp)
 target_link_libraries(riffle_cpu_host PUBLIC riffle_plugin_common PRIVATE ${CMAKE_DL_LIBS})
 
-riffle_add_plugin(cpu
-  bucket_layout.cpp buckets.cpp classify.cpp combiner.cpp compress.cpp counting_sort.cpp
-  grouping.cpp id_kernels.cpp identify.cpp indexed.cpp memory.cpp permute.cpp plugin.cpp policy.cpp
-  predicate.cpp scatter.cpp team.cpp text/operator_text.cpp two_way.cpp)
-riffle_embed(riffle_cpu text/classify_text.cpp text/identify_text.cpp text/keys.h text/rows.h)
+riffle_sources(sources *.cpp loops/*.cpp reduce/*.cpp sparse/*.cpp)
+list(FILTER sources EXCLUDE REGEX "/host\\.cpp$")
+# These are compiled at run time, with the operator's text.
+riffle_sources(texts text/*_text.cpp)
+riffle_sources(text_headers text/*.h)
+riffle_add_plugin(cpu ${sources})
+riffle_embed(riffle_cpu ${texts} ${text_headers})
 target_link_libraries(riffle_cpu PRIVATE riffle_cpu_host hwy::hwy OpenMP::OpenMP_CXX)
 # OpenMP's threads outlive the last call, so their code must never be unloaded.
 target_link_options(riffle_cpu PRIVATE LINKER:-z,nodelete)
@@ -25,5 +27,5 @@ set_source_files_properties(identify.cpp id_kernels.cpp PROPERTIES
   COMPILE_OPTIONS "-ftree-vectorize;-fno-trapping-math")
 
 # Compiled here only so that the compiler and the linter check them.
-add_library(riffle_cpu_text OBJECT text/classify_text.cpp text/identify_text.cpp)
+add_library(riffle_cpu_text OBJECT ${texts})
 target_link_libraries(riffle_cpu_text PRIVATE riffle_internal)

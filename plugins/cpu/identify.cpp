@@ -9,7 +9,7 @@
 #include "core/operators/stored_types.h"
 #include "plugins/cpu/built_in_ids.h"
 #include "plugins/cpu/key_range.h"
-#include "plugins/cpu/text/operator_text.h"
+#include "plugins/cpu/operator_text.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "plugins/cpu/identify.cpp"

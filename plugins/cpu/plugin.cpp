@@ -8,8 +8,11 @@
 #include "plugins/common/backend.h"
 #include "plugins/cpu/buckets.h"
 #include "plugins/cpu/host.h"
+#include "plugins/cpu/loops/plan.h"
 #include "plugins/cpu/memory.h"
 #include "plugins/cpu/permute.h"
+#include "plugins/cpu/reduce/plan.h"
+#include "plugins/cpu/sparse/plan.h"
 #include "plugins/cpu/two_way.h"
 
 namespace riffle::cpu {
@@ -65,6 +68,16 @@ class CpuDevice final : public plugin::Device {
       case RIFFLE_GATHER:
       case RIFFLE_SCATTER:
         return plan_permute(signature, Policy(policy));
+      case RIFFLE_PARALLEL_FOR:
+        return plan_loops(signature, Policy(policy), cache);
+      case RIFFLE_REDUCE:
+      case RIFFLE_INCLUSIVE_SCAN:
+      case RIFFLE_EXCLUSIVE_SCAN:
+      case RIFFLE_DOT:
+        return plan_reduce(signature, Policy(policy), cache);
+      case RIFFLE_SPARSE_DOT:
+      case RIFFLE_MASKED_PRODUCT:
+        return plan_sparse(signature, Policy(policy), cache);
       default:
         throw Error(ErrorCode::unsupported,
                     fmt::format("the cpu plugin has no primitive number {}", signature.primitive));

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "plugins/common/dot_method.h"
 #include "plugins/cpu/simd.h"
 #include "plugins/cpu/writer.h"
 #include "riffle/plugin.h"
@@ -39,6 +40,7 @@ struct Policy {
   std::size_t slot_bytes;
   std::size_t groups;
   std::optional<bool> keeps_ids;  // Empty for a choice by the bucket function.
+  riffle_sparse::Thresholds dots;
 };
 
 const riffle_knob* const* knobs();

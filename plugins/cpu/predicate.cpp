@@ -1,6 +1,6 @@
 #include "plugins/cpu/predicate.h"
 
-#include "plugins/cpu/text/operator_text.h"
+#include "plugins/cpu/operator_text.h"
 
 namespace riffle::cpu {
 

@@ -25,7 +25,11 @@ RIFFLE_INLINE void* shared_memory() {
 
 RIFFLE_INLINE void barrier() { __syncthreads(); }
 RIFFLE_INLINE void wave_sync() { __syncwarp(); }
-RIFFLE_INLINE void shared_add(unsigned* to, unsigned value) { atomicAdd(to, value); }
+RIFFLE_INLINE unsigned shared_add(unsigned* to, unsigned value) { return atomicAdd(to, value); }
+RIFFLE_INLINE void shared_or(unsigned* to, unsigned bits) { atomicOr(to, bits); }
+RIFFLE_INLINE unsigned shared_swap_if(unsigned* to, unsigned expected, unsigned value) {
+  return atomicCAS(to, expected, value);
+}
 RIFFLE_INLINE LaneMask ballot(bool vote) { return __ballot_sync(kAllLanes, vote); }
 RIFFLE_INLINE unsigned shuffle(unsigned value, unsigned lane) {
   return __shfl_sync(kAllLanes, value, lane);

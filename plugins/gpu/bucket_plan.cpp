@@ -11,6 +11,13 @@ namespace {
 using riffle_gpu::BucketJob;
 using riffle_gpu::Store;
 
+constexpr const char* kKernels =
+    "#line 1 \"bucket_rank.h\"\n"
+#include "plugins/gpu/kernels/bucket_rank.h.inc"
+    "#line 1 \"bucket_scatter.h\"\n"
+#include "plugins/gpu/kernels/bucket_scatter.h.inc"
+    ;
+
 // The program's entries.
 enum Step { kCount, kScan, kScatter, kSearch, kCountDigits };
 
@@ -169,7 +176,8 @@ class BucketPlan : public plugin::Plan {
            most_blocks / 2 + 1});
     }
     constexpr std::array kStores{"runs", "recompute", "tagged"};
-    return {Family::buckets, op.source,
+    return {{kTileKernels, kBucketCountKernels, kKernels},
+            op.source,
             table_.policy_source("BucketJob", sizeof(BucketJob), policy_, constants) +
                 fmt::format("using Policy = Shaped<1, {}>;\nusing CountPolicy = Shaped<{}, {}>;\n"
                             "static_assert(sizeof(SortedTile<Policy>) <= {});\n",

@@ -22,6 +22,16 @@ std::unique_ptr<plugin::Plan> Device::plan(const riffle_signature& signature,
     case RIFFLE_GATHER:
     case RIFFLE_SCATTER:
       return make_permute_plan(request);
+    case RIFFLE_PARALLEL_FOR:
+      return make_loop_plan(request);
+    case RIFFLE_REDUCE:
+    case RIFFLE_INCLUSIVE_SCAN:
+    case RIFFLE_EXCLUSIVE_SCAN:
+    case RIFFLE_DOT:
+      return make_reduce_plan(request);
+    case RIFFLE_SPARSE_DOT:
+    case RIFFLE_MASKED_PRODUCT:
+      return make_product_plan(request);
     default:
       throw Error(ErrorCode::unsupported, "the plugin is older than this primitive");
   }

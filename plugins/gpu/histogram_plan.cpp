@@ -24,7 +24,7 @@ class HistogramPlan : public plugin::Plan {
     constants.add("bool", "kChecked", needs_checks(*request.signature.op));
     program_ = std::make_unique<Program>(
         device_, request.cache,
-        ProgramText{Family::buckets,
+        ProgramText{{kTileKernels, kBucketCountKernels},
                     request.signature.op->source,
                     table_.policy_source("BucketJob", sizeof(BucketJob), policy_, constants) +
                         fmt::format("using Policy = Shaped<{}, {}>;\n", group_,

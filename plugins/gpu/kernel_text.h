@@ -1,12 +1,14 @@
-// The files of kernels/, as the build embeds them.
+// The files of kernels/ that families share, as the build embeds them. In a program, each file
+// follows those that it includes.
 #pragma once
-
-#include <string>
 
 namespace riffle::gpu {
 
-enum class Family { two_way, buckets, permute };
-
-std::string kernel_text(Family family);
+// What waves and blocks do together.
+extern const char* const kBlockKernels;
+// Tiles of a table's rows. They follow kBlockKernels.
+extern const char* const kTileKernels;
+// Counting by bucket. It follows kTileKernels.
+extern const char* const kBucketCountKernels;
 
 }  // namespace riffle::gpu

@@ -8,6 +8,10 @@ namespace {
 
 using riffle_gpu::PermuteJob;
 
+constexpr const char* kKernels = "#line 1 \"permute.h\"\n"
+#include "plugins/gpu/kernels/permute.h.inc"
+    ;
+
 class PermutePlan : public plugin::Plan {
  public:
   explicit PermutePlan(const Request& request)
@@ -50,7 +54,7 @@ class PermutePlan : public plugin::Plan {
 
   ProgramText text(const riffle_signature& signature) const {
     const bool gathers = signature.primitive == RIFFLE_GATHER;
-    return {Family::permute,
+    return {{kTileKernels, kKernels},
             signature.op->source,
             table_.policy_source("PermuteJob", sizeof(PermuteJob), policy_, {}) +
                 "using Policy = Shaped<1, 1>;\n",

@@ -17,6 +17,9 @@ std::unique_ptr<plugin::Plan> make_two_way_plan(const Request& request);
 std::unique_ptr<plugin::Plan> make_bucket_plan(const Request& request);
 std::unique_ptr<plugin::Plan> make_histogram_plan(const Request& request);
 std::unique_ptr<plugin::Plan> make_permute_plan(const Request& request);
+std::unique_ptr<plugin::Plan> make_loop_plan(const Request& request);
+std::unique_ptr<plugin::Plan> make_reduce_plan(const Request& request);
+std::unique_ptr<plugin::Plan> make_product_plan(const Request& request);
 
 // Whether a bucket function can give an id that is out of range.
 inline bool needs_checks(const riffle_operator& op) {

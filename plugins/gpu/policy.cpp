@@ -6,6 +6,7 @@
 #include <array>
 #include <bit>
 
+#include "plugins/common/dot_knobs.h"
 #include "plugins/gpu/device.h"
 
 namespace riffle::gpu {
@@ -17,14 +18,8 @@ constexpr const char* kScans[] = {"shuffle", "ballot", nullptr};
 constexpr const char* kStores[] = {"runs", "recompute", "tagged", nullptr};
 constexpr const char* kLaunches[] = {"plain", "early", nullptr};
 
-constexpr riffle_knob choice(const char* name, const char* const* choices, std::int64_t preset) {
-  return {sizeof(riffle_knob), name, choices, 0, 0, preset, 0};
-}
-
-constexpr riffle_knob number(const char* name, std::int64_t min, std::int64_t max,
-                             std::int64_t preset, std::uint64_t flags = 0) {
-  return {sizeof(riffle_knob), name, nullptr, min, max, preset, flags};
-}
+using plugin::choice;
+using plugin::number;
 
 // In the order of Policy's fields.
 constexpr std::array kKnobs{
@@ -41,11 +36,7 @@ constexpr std::array kKnobs{
     number("prefetch_tiles", 0, 8, 0),
 };
 
-constexpr auto kKnobList = [] {
-  std::array<const riffle_knob*, kKnobs.size() + 1> list{};
-  for (std::size_t at = 0; at < kKnobs.size(); ++at) list[at] = &kKnobs[at];
-  return list;
-}();
+constexpr auto kKnobList = plugin::knob_list(kKnobs, plugin::kDotKnobs);
 
 }  // namespace
 
@@ -63,7 +54,8 @@ Policy Policy::from(const std::int64_t* values, const riffle_device_info& device
                 .early_launch = next() != 0,
                 .digit_bits = next(),
                 .store = static_cast<riffle_gpu::Store>(next()),
-                .prefetch_tiles = next() * static_cast<std::uint32_t>(device.multiprocessors)};
+                .prefetch_tiles = next() * static_cast<std::uint32_t>(device.multiprocessors),
+                .dots = plugin::dot_thresholds(values)};
   const auto wave = static_cast<std::uint32_t>(device.wave_width);
   const auto most = static_cast<std::uint32_t>(device.threads_per_block);
   policy.block_threads = std::clamp(policy.block_threads, wave, most) / wave * wave;

@@ -5,6 +5,7 @@
 #include <functional>
 #include <string>
 
+#include "plugins/common/dot_method.h"
 #include "plugins/gpu/kernels/arguments.h"
 #include "riffle/plugin.h"
 
@@ -38,6 +39,7 @@ struct Policy {
   std::uint32_t digit_bits;
   riffle_gpu::Store store;
   std::uint32_t prefetch_tiles;  // For the whole device.
+  riffle_sparse::Thresholds dots;
 };
 
 }  // namespace riffle::gpu

@@ -1,6 +1,7 @@
 #include "plugins/gpu/program.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <future>
@@ -10,10 +11,10 @@ namespace {
 
 std::string source_of(const Device& device, const ProgramText& text, std::size_t part) {
   std::string source = fmt::format(
-      "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}\n#line 1 \"policy\"\n"
+      "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}{}\n#line 1 \"policy\"\n"
       "namespace riffle_gpu {{\n{}}}\n",
-      device.info().wave_width, device.compiler().intrinsics(), text.op, kernel_text(text.family),
-      text.policy);
+      device.info().wave_width, device.compiler().intrinsics(), text.op, kBlockKernels,
+      fmt::join(text.kernels, ""), text.policy);
   for (const Entry& entry : text.entries) {
     if (entry.part != part) continue;
     source += fmt::format(

@@ -18,10 +18,10 @@ struct Entry {
 };
 
 struct ProgramText {
-  Family family;
-  std::string_view op;  // riffle_operator::source
-  std::string policy;   // Defines the struct Policy.
-  std::string detail;   // The same in words, for observers.
+  std::vector<const char*> kernels;  // Those that follow kBlockKernels.
+  std::string_view op;               // riffle_operator::source
+  std::string policy;                // Defines the struct Policy.
+  std::string detail;                // The same in words, for observers.
   std::vector<Entry> entries;
 };
 

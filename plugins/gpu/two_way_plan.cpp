@@ -12,6 +12,21 @@ using riffle_gpu::Control;
 using riffle_gpu::Job;
 using riffle_gpu::Rest;
 
+constexpr const char* kKernels =
+    "#line 1 \"row_mask.h\"\n"
+#include "plugins/gpu/kernels/row_mask.h.inc"
+    "#line 1 \"rank.h\"\n"
+#include "plugins/gpu/kernels/rank.h.inc"
+    "#line 1 \"tile_states.h\"\n"
+#include "plugins/gpu/kernels/tile_states.h.inc"
+    "#line 1 \"staging.h\"\n"
+#include "plugins/gpu/kernels/staging.h.inc"
+    "#line 1 \"two_way.h\"\n"
+#include "plugins/gpu/kernels/two_way.h.inc"
+    "#line 1 \"adaptive.h\"\n"
+#include "plugins/gpu/kernels/adaptive.h.inc"
+    ;
+
 constexpr std::uint32_t kExchangeBytes = 528;
 constexpr std::uint32_t kCountSharedBytes = 256;  // Two BlockSums.
 
@@ -108,7 +123,8 @@ class TwoWayPlan : public plugin::Plan {
         .add("bool", "kBallotScan", policy_.ballot_scan)
 
         .add("bool", "kIndices", indices_);
-    return {Family::two_way, op_source_,
+    return {{kTileKernels, kKernels},
+            op_source_,
             table_.policy_source("Job", sizeof(Job), policy_, constants) +
                 fmt::format("using Policy = Shaped<{0}, {1}, Rest{{{2}}}>;\n"
                             "using Reversed = Shaped<{0}, {1}, Rest::reversed>;\n"

@@ -49,8 +49,16 @@ RIFFLE_INLINE void wave_sync() {
   __builtin_amdgcn_wave_barrier();
   __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
 }
-RIFFLE_INLINE void shared_add(unsigned* to, unsigned value) {
-  __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+RIFFLE_INLINE unsigned shared_add(unsigned* to, unsigned value) {
+  return __hip_atomic_fetch_add(to, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+}
+RIFFLE_INLINE void shared_or(unsigned* to, unsigned bits) {
+  __hip_atomic_fetch_or(to, bits, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+}
+RIFFLE_INLINE unsigned shared_swap_if(unsigned* to, unsigned expected, unsigned value) {
+  __hip_atomic_compare_exchange_strong(to, &expected, value, __ATOMIC_RELAXED, __ATOMIC_RELAXED,
+                                       __HIP_MEMORY_SCOPE_WORKGROUP);
+  return expected;
 }
 // HIP's ballot has 64 bits at either width.
 RIFFLE_INLINE LaneMask ballot(bool vote) { return static_cast<LaneMask>(__ballot(vote)); }

@@ -9,10 +9,3 @@ foreach(module IN LISTS modules)
   add_test(NAME ${name} COMMAND ${RIFFLE_TEST_PYTHON} -B -m pytest -q ${module})
   set_tests_properties(${name} PROPERTIES ENVIRONMENT RIFFLE_BIN=$<TARGET_FILE:riffle_cli>)
 endforeach()
-
-if(TARGET riffle_quickstart)
-  add_test(NAME samples.quickstart COMMAND riffle_quickstart)
-  set(home ${CMAKE_CURRENT_BINARY_DIR}/quickstart)
-  set_tests_properties(samples.quickstart PROPERTIES
-    ENVIRONMENT "XDG_CONFIG_HOME=${home}/config;RIFFLE_CACHE_DIR=${home}/cache")
-endif()

@@ -3,7 +3,8 @@ set(RIFFLE_NEWER_HIP "" CACHE PATH "A HIP that knows gfx942 and gfx1100; see scr
 find_program(RIFFLE_READELF NAMES llvm-readelf llvm-readelf-19 llvm-readelf-18 llvm-readelf-15
   HINTS ENV ROCM_PATH /opt/rocm PATH_SUFFIXES llvm/bin)
 
-add_executable(riffle_compile_tests amd_code.cpp cases.cpp compile_test.cpp)
+riffle_sources(sources *.cpp)
+add_executable(riffle_compile_tests ${sources})
 target_link_libraries(riffle_compile_tests PRIVATE riffle_test_support)
 target_compile_options(riffle_compile_tests PRIVATE -O1)
 

@@ -3,7 +3,7 @@
 
 #include "riffle/runtime.h"
 #include "tests/compile/amd_code.h"
-#include "tests/compile/cases.h"
+#include "tests/compile/kernels.h"
 #include "tests/support/errors.h"
 
 namespace riffle::test {
@@ -18,12 +18,11 @@ Explanation select_floats(const Op& op, const Options& options = {}) {
   return explain(device(), Primitive::select, {{Scalar::float32}, 1 << 28}, op, options);
 }
 
-class Kernels : public testing::TestWithParam<Case> {};
+}  // namespace
 
 TEST_P(Kernels, compile) {
   const Case& call = GetParam();
-  const Explanation made =
-      explain(device(), call.primitive, call.input, call.routing, call.options);
+  const Explanation made = call.explain(device());
   ASSERT_FALSE(made.kernels.empty());
   ASSERT_FALSE(made.launches.empty());
   for (const Explanation::Kernel& kernel : made.kernels) {
@@ -38,8 +37,7 @@ TEST_P(Kernels, compile) {
   }
 }
 
-INSTANTIATE_TEST_SUITE_P(all, Kernels, testing::ValuesIn(cases()),
-                         testing::PrintToStringParamName());
+namespace {
 
 TEST(operators, that_do_not_compile_are_pointed_at) {
   EXPECT_ERROR(compile_failed, select_floats(Op("x < no_such_name")), "operator:1", "no_such_name");

@@ -1,11 +1,7 @@
 find_package(CLI11 REQUIRED)
 
-add_executable(riffle_conformance
-  main.cpp suite.cpp problem.cpp call.cpp bucket_problem.cpp bucket_call.cpp
-  arguments_test.cpp built_in_test.cpp device_test.cpp huge_test.cpp memory_test.cpp
-  shapes_test.cpp streams_test.cpp text_test.cpp tuning_test.cpp
-  bucket_faults_test.cpp bucket_functions_test.cpp bucket_huge_test.cpp bucket_shapes_test.cpp
-  bucket_tuning_test.cpp permute_test.cpp)
+riffle_sources(sources *.cpp)
+add_executable(riffle_conformance ${sources})
 target_link_libraries(riffle_conformance PRIVATE riffle_test_support CLI11::CLI11 Threads::Threads)
 # The tests' own code is glue round the reference: building it takes longer than running it.
 target_compile_options(riffle_conformance PRIVATE -O1)

@@ -29,6 +29,7 @@ add_mutation_test(divergent_collective fiber:1 "a wave diverged")
 add_mutation_test(stale_generation fiber:1 ${wrong_result})
 
 # Compiled only so that the compiler and the linter check the kernels.
-add_library(riffle_kernel_check OBJECT kernel_check.cpp)
+riffle_sources(checks *_check.cpp)
+add_library(riffle_kernel_check OBJECT ${checks})
 target_link_libraries(riffle_kernel_check PRIVATE riffle_internal)
 target_compile_options(riffle_kernel_check PRIVATE -fno-strict-aliasing)

@@ -82,7 +82,13 @@ inline void atomic_max(unsigned long long* to, unsigned long long value) {
   hooks->before_write();
   if (*to < value) *to = value;
 }
-inline void shared_add(unsigned* to, unsigned value) { *to += value; }
+inline unsigned shared_add(unsigned* to, unsigned value) { return (*to += value) - value; }
+inline void shared_or(unsigned* to, unsigned bits) { *to |= bits; }
+inline unsigned shared_swap_if(unsigned* to, unsigned expected, unsigned value) {
+  const unsigned before = *to;
+  if (before == expected) *to = value;
+  return before;
+}
 
 // Touches both ends, so that a range outside an allocation is caught.
 inline void prefetch(const void* address, unsigned bytes) {

@@ -24,9 +24,10 @@ add_library(fixture_dependency SHARED fixture_dependency.c)
 set_target_properties(fixture_dependency PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${fixtures}/hidden)
 target_link_libraries(fixture_needy PRIVATE fixture_dependency)
 
+riffle_sources(pins abi*.c)
 add_test(NAME runtime.plugin_abi
   COMMAND ${CMAKE_C_COMPILER} -std=c11 -pedantic-errors -Wall -Wextra -Wstrict-prototypes -Werror
-          -fsyntax-only -I${PROJECT_SOURCE_DIR}/include ${CMAKE_CURRENT_SOURCE_DIR}/abi.c)
+          -fsyntax-only -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR} ${pins})
 
 # A program that checks its own result.
 function(add_program_test name program)
@@ -39,8 +40,15 @@ add_executable(riffle_static_objects static_objects.cpp)
 target_link_libraries(riffle_static_objects PRIVATE riffle riffle_internal)
 add_program_test(runtime.static_objects riffle_static_objects)
 
-foreach(page IN ITEMS api buckets)
-  set(text ${PROJECT_SOURCE_DIR}/docs/${page}.md)
+# A page whose examples include a header of Riffle's is a program.
+riffle_sources(pages ${PROJECT_SOURCE_DIR}/docs/*.md)
+foreach(text IN LISTS pages)
+  file(STRINGS ${text} includes REGEX "^#include <riffle/.*h>")
+  file(STRINGS ${text} examples REGEX "^```cpp")
+  if(NOT includes OR NOT examples)
+    continue()
+  endif()
+  cmake_path(GET text STEM page)
   add_custom_command(OUTPUT ${page}.cpp
     COMMAND ${CMAKE_COMMAND} -DPAGE=${text} -DPROGRAM=${page}.cpp
             -P ${CMAKE_CURRENT_SOURCE_DIR}/ExtractExamples.cmake
@@ -52,6 +60,9 @@ foreach(page IN ITEMS api buckets)
 endforeach()
 
 if(RIFFLE_BUILD_SAMPLES)
-  add_program_test(samples.hash_join riffle_hash_join)
-  add_program_test(samples.token_routing riffle_token_routing)
+  get_directory_property(samples DIRECTORY ${PROJECT_SOURCE_DIR}/samples BUILDSYSTEM_TARGETS)
+  foreach(sample IN LISTS samples)
+    string(REPLACE riffle_ samples. name ${sample})
+    add_program_test(${name} ${sample})
+  endforeach()
 endif()

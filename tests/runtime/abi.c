@@ -2,9 +2,7 @@
  * fails here breaks plugins that are already built: add at the end of the struct instead. */
 #include "riffle/plugin.h"
 
-#define VALUE(name, value) _Static_assert((name) == (value), #name " has changed")
-#define FIELD(type, field, offset) VALUE(offsetof(type, field), offset)
-#define ENDS(type, bytes) _Static_assert(sizeof(type) >= (bytes), #type " has shrunk")
+#include "tests/runtime/abi.h"
 
 VALUE(RIFFLE_ABI_MAJOR, 1);
 VALUE(RIFFLE_MAX_PARAMETERS, 32);
@@ -46,7 +44,10 @@ FIELD(riffle_signature, key_types, 32);
 FIELD(riffle_signature, key_columns, 40);
 FIELD(riffle_signature, column_types, 48);
 FIELD(riffle_signature, buckets, 56);
-ENDS(riffle_signature, 64);
+FIELD(riffle_signature, nest, 64);
+FIELD(riffle_signature, algebra, 72);
+FIELD(riffle_signature, product, 80);
+ENDS(riffle_signature, 88);
 
 FIELD(riffle_knob, size, 0);
 FIELD(riffle_knob, name, 8);
@@ -108,7 +109,9 @@ FIELD(riffle_call, state_bytes, 96);
 FIELD(riffle_call, fault, 104);
 FIELD(riffle_call, observer, 112);
 FIELD(riffle_call, table_rows, 120);
-ENDS(riffle_call, 128);
+FIELD(riffle_call, nest, 128);
+FIELD(riffle_call, product, 136);
+ENDS(riffle_call, 144);
 
 FIELD(riffle_plugin, size, 0);
 FIELD(riffle_plugin, abi_major, 8);
@@ -181,6 +184,13 @@ VALUE(RIFFLE_PERMUTATION, 6);
 VALUE(RIFFLE_HISTOGRAM, 7);
 VALUE(RIFFLE_GATHER, 8);
 VALUE(RIFFLE_SCATTER, 9);
+VALUE(RIFFLE_PARALLEL_FOR, 10);
+VALUE(RIFFLE_REDUCE, 11);
+VALUE(RIFFLE_INCLUSIVE_SCAN, 12);
+VALUE(RIFFLE_EXCLUSIVE_SCAN, 13);
+VALUE(RIFFLE_DOT, 14);
+VALUE(RIFFLE_SPARSE_DOT, 15);
+VALUE(RIFFLE_MASKED_PRODUCT, 16);
 VALUE(RIFFLE_STABLE, 0);
 VALUE(RIFFLE_UNORDERED, 1);
 VALUE(RIFFLE_REVERSED, 2);

@@ -11,7 +11,8 @@
 //   thread_index() block_index() block_count()
 //   shared_memory()                     the block's dynamic shared memory, aligned to 16 bytes
 //   barrier() wave_sync()               order the shared memory of the block, and of a wave
-//   shared_add(u32*, value)             an atomic add in shared memory
+//   shared_add(u32*, value) shared_or(u32*, bits) shared_swap_if(u32*, expected, value)
+//                                       atomics in shared memory; add and swap give the old value
 //   ballot(bool) shuffle(u32, lane) shuffle_up(u32, distance) wave_sum(u32)
 //                                       every lane of the wave must take part
 //   popcount(u32) popcount(u64) funnel_shift(low, high, bits)

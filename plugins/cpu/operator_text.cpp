@@ -1,4 +1,4 @@
-#include "plugins/cpu/text/operator_text.h"
+#include "plugins/cpu/operator_text.h"
 
 #include <fmt/format.h>
 

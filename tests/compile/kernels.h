@@ -1,9 +1,12 @@
-// The calls that are compiled for every architecture.
+// The test that compiles a call's kernels. Each family of primitives instantiates it with its
+// cases.
 #pragma once
 
+#include <gtest/gtest.h>
+
+#include <functional>
 #include <ostream>
 #include <string>
-#include <vector>
 
 #include "riffle/explain.h"
 
@@ -11,15 +14,12 @@ namespace riffle::test {
 
 struct Case {
   std::string name;
-  Primitive primitive;
-  Shape input;
-  Routing routing;
-  Options options = {};     // A knob that is not set here is the shipped tables'.
+  std::function<Explanation(const Device&)> explain;
   std::string kernel = {};  // One that the call must launch, if the case exists to cover it.
 };
 
 inline void PrintTo(const Case& call, std::ostream* out) { *out << call.name; }
 
-std::vector<Case> cases();
+class Kernels : public testing::TestWithParam<Case> {};
 
 }  // namespace riffle::test

@@ -1,7 +1,8 @@
-#include "tests/compile/cases.h"
+// The partitions and their kin.
 
 #include "riffle/runtime.h"
 #include "riffle/stream.h"
+#include "tests/compile/kernels.h"
 
 namespace riffle::test {
 namespace {
@@ -38,9 +39,16 @@ Op helpers() {
       .with("youngest", std::int64_t{7});
 }
 
-}  // namespace
+struct Routed {
+  std::string name;
+  Primitive primitive;
+  Shape input;
+  Routing routing;
+  Options options = {};  // A knob that is not set here is the shipped tables'.
+  std::string kernel = {};
+};
 
-std::vector<Case> cases() {
+std::vector<Routed> calls() {
   using enum Primitive;
   using enum Scalar;
   const Op less = Op::less(5);
@@ -82,4 +90,19 @@ std::vector<Case> cases() {
   // clang-format on
 }
 
+std::vector<Case> cases() {
+  std::vector<Case> all;
+  for (const Routed& call : calls()) {
+    const auto ask = [call](const Device& device) {
+      return explain(device, call.primitive, call.input, call.routing, call.options);
+    };
+    all.push_back({call.name, ask, call.kernel});
+  }
+  return all;
+}
+
+INSTANTIATE_TEST_SUITE_P(routing, Kernels, testing::ValuesIn(cases()),
+                         testing::PrintToStringParamName());
+
+}  // namespace
 }  // namespace riffle::test
