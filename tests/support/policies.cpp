@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "plugins/common/dot_knobs.h"
+
 namespace riffle::test {
 namespace {
 
@@ -25,18 +27,27 @@ std::vector<std::string> values_of(const Knob& knob, std::size_t limit, Random& 
   return values;
 }
 
+// The sparse products have tests of their own, and these knobs would multiply the others' kernels.
+std::vector<Knob> routing_knobs(const Device& device) {
+  std::vector<Knob> knobs = device.knobs();
+  std::erase_if(knobs, [](const Knob& knob) {
+    return std::ranges::any_of(plugin::kDotKnobs, [&](auto& dot) { return knob.name == dot.name; });
+  });
+  return knobs;
+}
+
 }  // namespace
 
 Policy least_policy(const Device& device) {
   Policy policy;
-  for (const Knob& knob : device.knobs()) {
+  for (const Knob& knob : routing_knobs(device)) {
     if (knob.choices.empty()) policy[knob.name] = std::to_string(knob.min);
   }
   return policy;
 }
 
 std::vector<Policy> choice_policies(const Device& device, const Policy& base) {
-  const std::vector<Knob> knobs = device.knobs();
+  const std::vector<Knob> knobs = routing_knobs(device);
   std::vector<Policy> policies{base};
   for (const Knob& knob : knobs)
     policies.resize(std::max(policies.size(), knob.choices.size()), base);
@@ -51,7 +62,7 @@ std::vector<Policy> choice_policies(const Device& device, const Policy& base) {
 std::vector<Policy> covering_policies(const Device& device, std::size_t limit, Random& random) {
   std::map<std::string, std::vector<std::string>> values;
   std::size_t count = 1;
-  for (const Knob& knob : device.knobs()) {
+  for (const Knob& knob : routing_knobs(device)) {
     values[knob.name] = values_of(knob, limit, random);
     count = std::max(count, values[knob.name].size());
   }

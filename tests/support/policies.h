@@ -1,4 +1,5 @@
-// Values for Options::tuning, made from what a device says of its knobs.
+// Values for Options::tuning, made from what a device says of its knobs. They leave out those that
+// choose a sparse product's method.
 #pragma once
 
 #include <map>
