@@ -59,6 +59,10 @@ Algebra::Algebra(const Semiring& semiring, Type left, Type right, std::optional<
 
 void Algebra::settle_types(std::span<const Type> operands, std::optional<Type> given) {
   accumulator = monoid_.accumulator_.value_or(usual_accumulator(operands));
+  if (accumulator.bytes() > RIFFLE_MAX_ACCUMULATOR_BYTES) {
+    refuse("an accumulator of {} has {} bytes, and the limit is {}: fold its parts one by one",
+           accumulator.name(), accumulator.bytes(), RIFFLE_MAX_ACCUMULATOR_BYTES);
+  }
   for (const Type type : operands) {
     const bool whole = term_ == RIFFLE_TERM_VALUE && accumulator.is_record();
     if (whole ? !type.is_record() || type.bytes() != accumulator.bytes()
@@ -77,12 +81,17 @@ void Algebra::settle_types(std::span<const Type> operands, std::optional<Type> g
     refuse("an accumulator of {} cannot be stored in an output of {}", accumulator.name(),
            output.name());
   }
+  if (is_logical()) accumulator = Scalar::boolean;  // Any other would hold only 0 and 1.
+}
+
+bool Algebra::is_logical() const {
+  return monoid_.kind_ == RIFFLE_MONOID_AND || monoid_.kind_ == RIFFLE_MONOID_OR;
 }
 
 // One that loses nothing of the operands, and leaves room for a sum.
 Type Algebra::usual_accumulator(std::span<const Type> operands) const {
   const std::uint32_t kind = monoid_.kind_;
-  if (kind == RIFFLE_MONOID_AND || kind == RIFFLE_MONOID_OR) return Scalar::boolean;
+  if (is_logical()) return Scalar::boolean;
   if (term_ == RIFFLE_TERM_PAIR || operands.empty()) return Scalar::int64;
   const Type first = operands[0];
   const auto all = [&](auto holds) { return std::ranges::all_of(operands, holds); };
@@ -93,8 +102,8 @@ Type Algebra::usual_accumulator(std::span<const Type> operands) const {
         all([](Type type) { return type.alignment() < 4 || type.scalar() == Scalar::float32; });
     return narrow ? Scalar::float32 : Scalar::float64;
   }
-  const bool grows = kind == RIFFLE_MONOID_PLUS || kind == RIFFLE_MONOID_TIMES || text_ != nullptr;
-  if (alike && !grows && !first.is_record()) return first;
+  const bool picks = (kind == RIFFLE_MONOID_MIN || kind == RIFFLE_MONOID_MAX) && text_ == nullptr;
+  if (alike && picks && !first.is_record()) return first;
   // Text may subtract, and C++ makes an int of a narrow operand.
   const bool natural = all([&](Type type) {
     return is_unsigned(type.scalar()) && (text_ == nullptr || type.alignment() >= 4);

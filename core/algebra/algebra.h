@@ -31,6 +31,7 @@ class Algebra {
  private:
   void settle_types(std::span<const Type> operands, std::optional<Type> given);
   Type usual_accumulator(std::span<const Type> operands) const;
+  bool is_logical() const;
   std::string source() const;
 
   const Monoid& monoid_;

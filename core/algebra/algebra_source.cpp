@@ -56,6 +56,7 @@ using Accumulator = {accumulator};
 using Output = {output};
 constexpr bool kCommutes = {commutes};
 static_assert(sizeof(Accumulator) == {bytes}, "the identity's struct must have the accumulator's size, {bytes}");
+static_assert(alignof(Accumulator) <= 16, "an accumulator may be aligned to at most 16 bytes");
 RIFFLE_INLINE Accumulator identity() {{ return Monoid::identity<Accumulator>(); }}
 RIFFLE_INLINE Accumulator combine(const Accumulator& a, const Accumulator& b) {{
   return Monoid::combine<Accumulator>(a, b);
@@ -85,12 +86,11 @@ std::string Algebra::source() const {
   shape.reads.assign(reads.begin(), reads.end());
   if (own != nullptr && shape.definitions == own->definitions) shape.definitions.clear();
 
-  const bool logical = monoid_.kind_ == RIFFLE_MONOID_AND || monoid_.kind_ == RIFFLE_MONOID_OR;
   const bool record = accumulator.is_record();
   const std::string to_term =
       record ? "return value;"
              : fmt::format("{}return Monoid::fit<Accumulator>(value);",
-                           monoid_.accumulator_ || logical ? "" : kKeepsFractions);
+                           monoid_.accumulator_ || is_logical() ? "" : kKeepsFractions);
   const std::string frame =
       fmt::format(kFrame, fmt::arg("monoid", kMonoids.at(monoid_.kind_)),
                   fmt::arg("accumulator", record ? "decltype(Monoid::riffle_identity())"

@@ -14,6 +14,10 @@ inline constexpr bool kSame<A, A> = true;
 template <class T>
 constexpr bool kSigned = static_cast<T>(-1) < static_cast<T>(1) && !kSame<T, bool>;
 
+// Whether the grouping of terms may change a result's bits.
+template <class T>
+constexpr bool kMayRound = __is_class(T) || kSame<T, float> || kSame<T, double>;
+
 template <class T>
 RIFFLE_INLINE T highest() {
   if constexpr (kFloating<T>) {
@@ -91,8 +95,10 @@ RIFFLE_INLINE T multiply(T a, T b) {
 }
 
 // A monoid has `identity` and `combine`. Its `fit` converts a scalar into the accumulator, and the
-// accumulator into the output.
+// accumulator into the output. The `fit` of its `Casting` converts a key into an operand.
 struct Converting {
+  using Casting = Converting;
+
   template <class To, class From>
   static RIFFLE_INLINE To fit(From value) {
     return convert<To>(value);
@@ -123,6 +129,8 @@ struct Times : Converting {
 
 template <bool All>
 struct Logical {
+  using Casting = Converting;
+
   template <class To, class From>
   static RIFFLE_INLINE To fit(From value) {
     return static_cast<To>(value != From{0});
@@ -139,8 +147,18 @@ struct Logical {
 using And = Logical<true>;
 using Or = Logical<false>;
 
+// The two choices differ only for zeros, or with a NaN. Their bits together are then -0, or a NaN.
+RIFFLE_INLINE float least(float a, float b) {
+  return bit_cast<float>(bit_cast<uint32_t>(a < b ? a : b) | bit_cast<uint32_t>(b < a ? b : a));
+}
+RIFFLE_INLINE double least(double a, double b) {
+  return bit_cast<double>(bit_cast<uint64_t>(a < b ? a : b) | bit_cast<uint64_t>(b < a ? b : a));
+}
+
 template <bool Least>
 struct Extreme {
+  using Casting = Extreme;
+
   template <class To, class From>
   static RIFFLE_INLINE To fit(From value) {
     return saturate<To>(value);
@@ -152,12 +170,11 @@ struct Extreme {
   // Every NaN gives the same NaN, and -0 is below 0, so the bits never depend on the order.
   template <class T>
   static RIFFLE_INLINE T combine(T a, T b) {
-    const T nearer = (Least ? b < a : a < b) ? b : a;
     if constexpr (kFloating<T>) {
-      const T tied = Least ? -(-a - b) : a + b;
-      return isnan(a) || isnan(b) ? static_cast<T>(NAN) : (a == 0 && b == 0 ? tied : nearer);
+      const T nearer = Least ? least(a, b) : -least(-a, -b);
+      return isnan(nearer) ? static_cast<T>(NAN) : nearer;
     } else {
-      return nearer;
+      return (Least ? b < a : a < b) ? b : a;
     }
   }
   // The multiply of min_plus and max_plus. The integers' identity stands for infinity, and their
@@ -194,7 +211,7 @@ RIFFLE_INLINE Stored stored_as(const T& value) {
 // A key as the multiply sees it.
 template <class Operand, class Monoid, class Key>
 RIFFLE_INLINE auto operand(const Key& key) {
-  return value_of(stored_as<Operand, Monoid>(value_of(key)));
+  return value_of(stored_as<Operand, typename Monoid::Casting>(value_of(key)));
 }
 
 }  // namespace riffle_op::algebra

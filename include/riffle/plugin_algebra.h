@@ -43,13 +43,16 @@ enum {
   RIFFLE_TERM_TEXT = 5
 };
 
+#define RIFFLE_MAX_ACCUMULATOR_BYTES 256
+
 /* What the source computes, for a plugin that has code of its own for the built-in kinds. */
 typedef struct riffle_algebra {
   size_t size;
   uint32_t monoid;
   uint32_t term;
   riffle_type operands[2]; /* of a semiring; its keys' types unless the caller named others */
-  riffle_type accumulator; /* never a 16-bit float, and a record only for RIFFLE_MONOID_TEXT */
+  /* Never a 16-bit float, a record only for RIFFLE_MONOID_TEXT, and bool for AND and OR. */
+  riffle_type accumulator;
   riffle_type output;
 } riffle_algebra;
 

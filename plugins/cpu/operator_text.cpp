@@ -19,9 +19,20 @@ constexpr const char* kClassify =
 constexpr const char* kIdentify =
 #include "plugins/cpu/text/identify_text.cpp.inc"
     ;
+constexpr const char* kFolds =
+#include "plugins/cpu/text/folds.h.inc"
+    ;
+constexpr const char* kFold =
+#include "plugins/cpu/text/fold_text.cpp.inc"
+    ;
+constexpr const char* kTerms =
+#include "plugins/cpu/text/terms_text.cpp.inc"
+    ;
 
-Library compile(const riffle_operator& op, const riffle_cache& cache, const char* name,
-                const char* entry) {
+}  // namespace
+
+Library compile_text(const riffle_operator& op, const riffle_cache& cache, const char* name,
+                     std::string_view entry) {
   const std::string source = fmt::format(
       "#define RIFFLE_INLINE inline __attribute__((always_inline))\n"
       "#define RIFFLE_LIBM(name) __builtin_##name\n"
@@ -31,14 +42,19 @@ Library compile(const riffle_operator& op, const riffle_cache& cache, const char
   return Library(compile_library(cache, name, source));
 }
 
-}  // namespace
-
 Library compile_predicate(const riffle_operator& op, const riffle_cache& cache) {
-  return compile(op, cache, "classify", kClassify);
+  return compile_text(op, cache, "classify", kClassify);
 }
 
 Library compile_bucket_function(const riffle_operator& op, const riffle_cache& cache) {
-  return compile(op, cache, "identify", kIdentify);
+  return compile_text(op, cache, "identify", kIdentify);
+}
+
+Library compile_algebra(const riffle_signature& signature, const riffle_cache& cache) {
+  std::string entries;
+  if (signature.algebra->term == RIFFLE_TERM_TEXT) entries += kTerms;
+  if (signature.algebra->monoid == RIFFLE_MONOID_TEXT) entries.append(kFolds).append(kFold);
+  return compile_text(*signature.op, cache, "fold", entries);
 }
 
 }  // namespace riffle::cpu

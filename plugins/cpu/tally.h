@@ -1,14 +1,13 @@
 // The running count of selected rows over a call's blocks, which threads build together.
 #pragma once
 
-#include <hwy/cache_control.h>
-
 #include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
 #include <span>
-#include <thread>
+
+#include "plugins/cpu/spin.h"
 
 namespace riffle::cpu {
 
@@ -42,7 +41,6 @@ class Tally {
  private:
   // A state is a count times kStatuses, plus what it counts.
   enum Status : std::uint64_t { kUnknown, kOwn, kRunning, kStatuses = 4 };
-  static constexpr int kSpins = 1024;
 
   std::uint64_t load(std::size_t block) const {
     return std::atomic_ref(states_[block]).load(std::memory_order_relaxed);
@@ -53,15 +51,8 @@ class Tally {
   }
 
   std::uint64_t await(std::size_t block) const {
-    for (int spins = 0;;) {
-      if (const std::uint64_t state = load(block); state != kUnknown) return state;
-      if (spins < kSpins) {
-        ++spins;
-        hwy::Pause();
-      } else {
-        std::this_thread::yield();  // Its thread may be waiting for this core.
-      }
-    }
+    spin_until([&] { return load(block) != kUnknown; });
+    return load(block);
   }
 
   std::span<std::uint64_t> states_;

@@ -8,6 +8,8 @@ namespace riffle::gpu {
 extern const char* const kBlockKernels;
 // Tiles of a table's rows. They follow kBlockKernels.
 extern const char* const kTileKernels;
+// What blocks tell each other of their tiles. It follows kBlockKernels.
+extern const char* const kTileStateKernels;
 // Counting by bucket. It follows kTileKernels.
 extern const char* const kBucketCountKernels;
 

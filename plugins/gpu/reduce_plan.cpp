@@ -1,9 +1,195 @@
+// reduce, dot and the scans, on kernels/reduce.h and kernels/scan.h.
+#include <bit>
+#include <mutex>
+
 #include "plugins/gpu/plans.h"
+#include "plugins/gpu/program.h"
+#include "plugins/gpu/table.h"
+#include "riffle/plugin_algebra.h"
 
 namespace riffle::gpu {
+namespace {
 
-std::unique_ptr<plugin::Plan> make_reduce_plan(const Request&) {
-  throw Error(ErrorCode::unsupported, "it has no such kernel");
+using riffle_gpu::Control;
+using riffle_gpu::Job;
+
+constexpr const char* kFold = "#line 1 \"fold.h\"\n"
+#include "plugins/gpu/kernels/fold.h.inc"
+    ;
+constexpr const char* kReduce = "#line 1 \"reduce.h\"\n"
+#include "plugins/gpu/kernels/reduce.h.inc"
+    ;
+constexpr const char* kScan = "#line 1 \"scan.h\"\n"
+#include "plugins/gpu/kernels/scan.h.inc"
+    ;
+
+std::uint32_t bytes_of(riffle_type type) {
+  return static_cast<std::uint32_t>(riffle_type_bytes(type));
+}
+
+bool is_integer(riffle_type type, std::uint32_t most_bytes) {
+  return type.length == 0 && type.scalar < RIFFLE_FLOAT16 && bytes_of(type) <= most_bytes;
+}
+
+// Whether a wave may add its terms in 32 bits: the accumulator has no more, or the wave's at most
+// 2^13 terms each lie within 2^16.
+bool sums_in_a_word(const riffle_signature& signature) {
+  const riffle_algebra& algebra = *signature.algebra;
+  if (algebra.monoid != RIFFLE_MONOID_PLUS || algebra.accumulator.scalar == RIFFLE_BOOL ||
+      !is_integer(algebra.accumulator, 8)) {
+    return false;
+  }
+  return is_integer(algebra.accumulator, 4) || algebra.term == RIFFLE_TERM_PAIR ||
+         (algebra.term == RIFFLE_TERM_VALUE && is_integer(signature.key_types[0], 2)) ||
+         (algebra.term == RIFFLE_TERM_TIMES && is_integer(algebra.operands[0], 1) &&
+          is_integer(algebra.operands[1], 1));
+}
+
+class ReducePlan : public plugin::Plan {
+ public:
+  explicit ReducePlan(const Request& request)
+      : device_(request.device),
+        cache_(request.cache),
+        op_source_(request.signature.op->source),
+        exclusive_(request.signature.primitive == RIFFLE_EXCLUSIVE_SCAN),
+        scans_(exclusive_ || request.signature.primitive == RIFFLE_INCLUSIVE_SCAN),
+        narrow_(sums_in_a_word(request.signature)),
+        accumulator_bytes_(bytes_of(request.signature.algebra->accumulator)),
+        output_bytes_(bytes_of(request.signature.algebra->output)),
+        table_(request.signature, Lead::none),
+        policy_(request.policy) {
+    table_.hold_small_records();
+    fit_tile();
+    if (scans_ && policy_.method == Method::resident) {
+      resident_.emplace(device_, cache_, text("riffle_resident", "scan_resident<Policy>"));
+    } else {
+      streaming();
+    }
+  }
+
+  void workspace(std::int64_t rows, riffle_workspace& workspace) override {
+    const std::uint32_t tiles = tiles_for(rows + kMostSkew, policy_.tile_rows());
+    const std::uint64_t totals = scans_ ? tiles : grid(streaming(), tiles);
+    const std::uint64_t states = totals * ((accumulator_bytes_ + 1) / 2);
+    if (states > UINT32_MAX) {
+      throw Error(ErrorCode::invalid_argument,
+                  fmt::format("{} rows need {} tile states, and the limit is {}: use a rule with "
+                              "larger tiles",
+                              rows, states, UINT32_MAX));
+    }
+    workspace.state_bytes = sizeof(Control) + states * sizeof(std::uint32_t);
+  }
+
+  void describe(std::int64_t rows, const riffle_observer& observer) override {
+    if (scans_ && rows == 0) return;
+    const std::uint32_t tiles = tiles_for(rows, policy_.tile_rows());
+    const Program& program = program_for(tiles);
+    program.describe(0, grid(program, tiles), observer);
+  }
+
+  void run(riffle_stream stream, const riffle_call& call) override {
+    if (scans_ && call.rows == 0) return;
+    const Addresses at{call.keys, nullptr, nullptr};
+    Job job{};
+    table_.lay_out(job, call, at, group_, policy_.tile_rows());
+    if (call.rows == 0) job.tiles = 0;
+    job.prefetch_tiles = policy_.prefetch_tiles;
+    job.state_words = (call.state_bytes - sizeof(Control)) / sizeof(std::uint32_t);
+    job.lead.selected = static_cast<char*>(call.outputs[0]);
+
+    const Program& program = program_for(job.tiles);
+    table_.for_each_batch(job, call, at, [&](void* argument, std::size_t bytes, std::size_t) {
+      program.launch(0, {stream, grid(program, job.tiles), argument, bytes, policy_.early_launch},
+                     call.observer);
+    });
+  }
+
+ private:
+  void fit_tile() {
+    const riffle_device_info& device = device_.info();
+    // A wide struct needs all the registers that a thread can have.
+    if (accumulator_bytes_ > 16) {
+      const auto wave = static_cast<std::uint32_t>(device.wave_width);
+      policy_.block_threads =
+          std::min(policy_.block_threads, accumulator_bytes_ > 64 ? 2 * wave : 256);
+      policy_.min_blocks = 1;
+    }
+    std::uint32_t most_group = table_.rows_per_vector(policy_.vector_bytes);
+    if (scans_) most_group = 16 % output_bytes_ == 0 ? std::min(most_group, 16 / output_bytes_) : 1;
+    const std::uint32_t row_bytes =
+        std::max(table_.held_bytes(), accumulator_bytes_ > 8 ? accumulator_bytes_ : 0);
+    group_ = policy_.fit_tile(device, std::min(row_bytes, 256U), most_group,
+                              [this] { return shared_bytes(); });
+  }
+
+  std::uint32_t waves() const {
+    return policy_.block_threads / static_cast<std::uint32_t>(device_.info().wave_width);
+  }
+
+  // FoldExchange, and for a scan each wave's WaveResults.
+  std::uint32_t shared_bytes() const {
+    const std::uint32_t exchange = (32 + 5 * waves() * accumulator_bytes_ + 15) / 16 * 16;
+    return exchange + (scans_ ? policy_.tile_rows() * output_bytes_ + 16 * waves() : 0);
+  }
+
+  std::uint32_t grid(const Program& program, std::uint32_t tiles) const {
+    return std::clamp(tiles, 1U, program.resident_blocks(0));
+  }
+
+  ProgramText text(const char* name, const char* function) const {
+    Constants constants;
+    constants.add("bool", "kNarrow", narrow_)
+        .add("bool", "kExclusive", exclusive_)
+        .add("u32", "kWaveSpan", std::bit_ceil(waves()));
+    return {{kTileKernels, kTileStateKernels, kFold, scans_ ? kScan : kReduce},
+            op_source_,
+            table_.policy_source("Job", sizeof(Job), policy_, constants) +
+                fmt::format("using Policy = Shaped<{}, {}>;\n"
+                            "static_assert(sizeof({}<Policy>) == {});\n",
+                            group_, policy_.items_per_thread / group_,
+                            scans_ ? "ScanShared" : "FoldExchange", shared_bytes()),
+            fmt::format("{}, groups of {}", policy_.describe(), group_),
+            {{name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks}}};
+  }
+
+  // The program for any length. Under a rule that asks for `resident`, it is compiled only if an
+  // input proves too long.
+  const Program& streaming() {
+    const std::lock_guard lock(mutex_);
+    if (!streaming_) {
+      streaming_.emplace(device_, cache_,
+                         scans_ ? text("riffle_one_pass", "scan_sweep<Policy>")
+                                : text("riffle_reduce", "reduce<Policy>"));
+    }
+    return *streaming_;
+  }
+
+  const Program& program_for(std::uint32_t tiles) {
+    const bool fits =
+        resident_ && tiles <= std::min(resident_->resident_blocks(0), policy_.block_threads);
+    return fits ? *resident_ : streaming();
+  }
+
+  Device& device_;
+  const riffle_cache& cache_;
+  std::string op_source_;
+  bool exclusive_;
+  bool scans_;
+  bool narrow_;
+  std::uint32_t accumulator_bytes_;
+  std::uint32_t output_bytes_;
+  Table table_;
+  Policy policy_;
+  std::uint32_t group_ = 1;
+  std::optional<Program> resident_;
+  std::mutex mutex_;
+  std::optional<Program> streaming_;
+};
+
+}  // namespace
+
+std::unique_ptr<plugin::Plan> make_reduce_plan(const Request& request) {
+  return std::make_unique<ReducePlan>(request);
 }
 
 }  // namespace riffle::gpu

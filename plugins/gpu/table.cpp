@@ -45,6 +45,13 @@ Table::Table(const riffle_signature& signature, Lead choice)
   }
 }
 
+void Table::hold_small_records() {
+  for (std::size_t key = 0; key < std::min<std::size_t>(keys.size(), riffle_gpu::kMostHeldKeys);
+       ++key) {
+    keys[key].held = fits_a_word(keys[key].bytes);
+  }
+}
+
 std::uint32_t Table::held_bytes() const {
   std::uint32_t bytes = lead && lead_key < 0 ? lead->bytes : 0;
   for (const Key& key : keys) bytes += key.held ? key.bytes : 0;

@@ -60,6 +60,9 @@ class Table {
 
   Table(const riffle_signature& signature, Lead choice);
 
+  // Also holds the keys that are records of a word's size.
+  void hold_small_records();
+
   // A row's bytes in registers.
   std::uint32_t held_bytes() const;
   // The rows that a lane can load at once, with vectors of this size.

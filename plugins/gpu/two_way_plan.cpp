@@ -17,8 +17,6 @@ constexpr const char* kKernels =
 #include "plugins/gpu/kernels/row_mask.h.inc"
     "#line 1 \"rank.h\"\n"
 #include "plugins/gpu/kernels/rank.h.inc"
-    "#line 1 \"tile_states.h\"\n"
-#include "plugins/gpu/kernels/tile_states.h.inc"
     "#line 1 \"staging.h\"\n"
 #include "plugins/gpu/kernels/staging.h.inc"
     "#line 1 \"two_way.h\"\n"
@@ -119,11 +117,8 @@ class TwoWayPlan : public plugin::Plan {
 
   ProgramText text(std::vector<Entry> entries) const {
     Constants constants;
-    constants
-        .add("bool", "kBallotScan", policy_.ballot_scan)
-
-        .add("bool", "kIndices", indices_);
-    return {{kTileKernels, kKernels},
+    constants.add("bool", "kBallotScan", policy_.ballot_scan).add("bool", "kIndices", indices_);
+    return {{kTileKernels, kTileStateKernels, kKernels},
             op_source_,
             table_.policy_source("Job", sizeof(Job), policy_, constants) +
                 fmt::format("using Policy = Shaped<{0}, {1}, Rest{{{2}}}>;\n"

@@ -10,6 +10,10 @@ namespace riffle_op {
 struct Parameters {};
 using Keys = List<float>;
 bool evaluate(const Parameters& parameters, const float& key);
+using Accumulator = float;
+constexpr bool kCommutes = false;
+Accumulator identity();
+Accumulator combine(const Accumulator& earlier, const Accumulator& later);
 }  // namespace riffle_op
 #endif
 

@@ -1,17 +1,12 @@
 // Sums and scans over a wave and over a block.
 #pragma once
 
-#include "plugins/gpu/kernels/vendor.h"
+#include "plugins/gpu/kernels/wave_fold.h"
 
 namespace riffle_gpu {
 
 RIFFLE_INLINE u32 wave_inclusive_sum(u32 value) {
-  RIFFLE_UNROLL
-  for (u32 distance = 1; distance < kWave; distance *= 2) {
-    const u32 earlier = shuffle_up(value, distance);
-    if (lane_index() >= distance) value += earlier;
-  }
-  return value;
+  return wave_scan(value, [](u32 earlier, u32 later) { return earlier + later; });
 }
 
 // Sums of one value from each thread, in shared memory. A barrier must lie between `add` and the

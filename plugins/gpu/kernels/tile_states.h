@@ -13,6 +13,9 @@
 
 namespace riffle_gpu {
 
+// How often a block polls for a tile whose own block may not have started.
+constexpr u32 kPatience = 256;
+
 struct Ticket {
   u32 number;
   u32 generation;

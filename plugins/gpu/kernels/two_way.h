@@ -193,7 +193,6 @@ RIFFLE_INLINE void sweep(const Arguments<Policy>& arguments) {
 template <class Policy>
 RIFFLE_INLINE u32 await_or_count(const Arguments<Policy>& arguments, const TileStates& states,
                                  u32 number) {
-  constexpr u32 kPatience = 256;
   RIFFLE_NO_UNROLL
   for (u32 poll = 0; poll < kPatience; ++poll) {
     const u32 count = states.peek(number);

@@ -47,6 +47,18 @@ class Group {
     }
   }
 
+  RIFFLE_INLINE void store(T* aligned) const {
+    auto* to = reinterpret_cast<Word<kBytes>*>(aligned);
+    if constexpr (kBytes < 4) {
+      *to = static_cast<Word<kBytes>>(parts_[0]);
+    } else {
+      Vector<kBytes> vector;
+      RIFFLE_UNROLL
+      for (u32 part = 0; part < kBytes / 4; ++part) vector.parts[part] = parts_[part];
+      *to = vector;
+    }
+  }
+
   // Items must be set in order.
   RIFFLE_INLINE void set(u32 index, const T& value) {
     const Item item = bit_cast<Item>(value);

@@ -1,0 +1,114 @@
+#include "plugins/cpu/reduce/built_in.h"
+
+#include <algorithm>
+#include <functional>
+#include <type_traits>
+#include <utility>
+
+#include "core/algebra/prelude.h"
+#include "core/operators/stored_types.h"
+#include "plugins/cpu/reduce/targets.h"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "plugins/cpu/reduce/built_in.cpp"
+#include <hwy/foreach_target.h>
+// It must follow foreach_target.h.
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace riffle::cpu::HWY_NAMESPACE {
+namespace {
+
+namespace algebra = riffle_op::algebra;
+
+constexpr std::size_t kVectorBytes = std::max(HWY_MAX_BYTES, 16);
+
+template <class Monoid, class T>
+struct Kernels {
+  using Value = T;
+  using Folds = riffle_cpu::Folds<Kernels, kVectorBytes>;
+  static constexpr bool kCommutes = true;
+
+  static T identity() { return Monoid::template identity<T>(); }
+  static T combine(T earlier, T later) { return Monoid::combine(earlier, later); }
+
+  HWY_FLATTEN static void fold(const void* terms, std::size_t count, void* total) {
+    Folds::fold(terms, count, total);
+  }
+  HWY_FLATTEN static void scan(const void* terms, std::size_t count, const void* before,
+                               void* results, void* total) {
+    Folds::scan(terms, count, before, results, total);
+  }
+  static void multiply(const void* left, const void* right, std::size_t count,
+                       void* HWY_RESTRICT products) {
+    for (std::size_t at = 0; at < count; ++at) {
+      const T a = static_cast<const T*>(left)[at];
+      const T b = static_cast<const T*>(right)[at];
+      if constexpr (requires { Monoid::extend(a, b); }) {
+        static_cast<T*>(products)[at] = Monoid::extend(a, b);
+      } else {
+        static_cast<T*>(products)[at] = algebra::multiply(a, b);
+      }
+    }
+  }
+
+  static BuiltIn all() { return {{Folds::combine, fold, scan}, multiply}; }
+};
+
+template <class T>
+BuiltIn for_type(std::uint32_t monoid) {
+  // Sums and products wrap alike with and without a sign.
+  using Ring = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
+                                           std::type_identity<T>>::type;
+  using Times = Kernels<algebra::Times, Ring>;
+  if (monoid == RIFFLE_MONOID_MIN) return Kernels<algebra::Min, T>::all();
+  if (monoid == RIFFLE_MONOID_MAX) return Kernels<algebra::Max, T>::all();
+  using Plus = Kernels<algebra::Plus, Ring>;
+  if (monoid == RIFFLE_MONOID_PLUS) {
+    return {{Plus::Folds::combine, Plus::fold, Plus::scan}, Times::multiply};
+  }
+  return Times::all();
+}
+
+// Over bools each monoid is `and` or `or`, and so is each multiplication.
+BuiltIn for_bool(std::uint32_t monoid) {
+  using All = Kernels<algebra::And, std::uint8_t>;
+  const bool all =
+      monoid == RIFFLE_MONOID_AND || monoid == RIFFLE_MONOID_TIMES || monoid == RIFFLE_MONOID_MIN;
+  BuiltIn kernels = all ? All::all() : for_type<std::uint8_t>(RIFFLE_MONOID_MAX);
+  const auto either = [](const void* left, const void* right, std::size_t count, void* products) {
+    const auto* a = static_cast<const std::uint8_t*>(left);
+    std::transform(a, a + count, static_cast<const std::uint8_t*>(right),
+                   static_cast<std::uint8_t*>(products), std::bit_or{});
+  };
+  const bool adds = monoid == RIFFLE_MONOID_MIN || monoid == RIFFLE_MONOID_MAX;
+  kernels.multiply = adds ? +either : All::multiply;
+  return kernels;
+}
+
+}  // namespace
+
+BuiltIn find_built_in(std::uint32_t monoid, std::uint32_t scalar) {
+  return riffle::detail::with_stored_type(scalar, [&]<class T>() {
+    if constexpr (std::is_class_v<T>) {
+      return for_bool(monoid);  // No 16-bit float is an accumulator.
+    } else {
+      return for_type<T>(monoid);
+    }
+  });
+}
+
+}  // namespace riffle::cpu::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace riffle::cpu {
+
+HWY_EXPORT(find_built_in);
+
+BuiltIn built_in(const riffle_algebra& algebra, Simd simd) {
+  return RIFFLE_FOR_SIMD(simd, find_built_in)(algebra.monoid, algebra.accumulator.scalar);
+}
+
+}  // namespace riffle::cpu
+#endif

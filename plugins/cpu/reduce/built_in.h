@@ -1,0 +1,23 @@
+// The built-in monoids and multiplications, compiled for each type of accumulator.
+#pragma once
+
+#include "plugins/cpu/simd.h"
+#include "plugins/cpu/text/folds.h"
+#include "riffle/plugin_algebra.h"
+
+namespace riffle::cpu {
+
+using riffle_cpu::FoldKernels;
+
+// Over three arrays of accumulators. The last overlaps neither of the others.
+using Multiply = void (*)(const void* left, const void* right, std::size_t count, void* products);
+
+struct BuiltIn {
+  FoldKernels folds;
+  Multiply multiply;  // That of the built-in semiring that adds with this monoid.
+};
+
+// The algebra's monoid must not be text.
+BuiltIn built_in(const riffle_algebra& algebra, Simd simd);
+
+}  // namespace riffle::cpu

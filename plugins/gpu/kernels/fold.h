@@ -1,0 +1,242 @@
+// Terms combined over a thread's rows, a wave's, a block's, and the tiles before a block's own.
+//
+// Every grouping here follows from the tile's shape and the tiles' numbers alone, never from which
+// block took which tile or when. So floating-point results are the same bits on every run.
+#pragma once
+
+#include "plugins/gpu/kernels/tile.h"
+#include "plugins/gpu/kernels/tile_states.h"
+#include "plugins/gpu/kernels/wave_fold.h"
+
+namespace riffle_gpu {
+
+using riffle_op::Accumulator;
+
+// How a wave combines its part of a tile: as the algebra does,
+template <bool Narrow>
+struct WaveMonoid {
+  using Value = Accumulator;
+  static RIFFLE_INLINE Value identity() { return riffle_op::identity(); }
+  RIFFLE_INLINE Value operator()(const Value& earlier, const Value& later) const {
+    return riffle_op::combine(earlier, later);
+  }
+  static RIFFLE_INLINE Value narrow(const Accumulator& term) { return term; }
+  static RIFFLE_INLINE Accumulator widen(const Value& value) { return value; }
+  static RIFFLE_INLINE Value fold(const Value& own) { return wave_fold(own, WaveMonoid{}); }
+  // The value of the lanes below this one, from its own and that through it.
+  static RIFFLE_INLINE Value below(const Value& through, const Value&) {
+    const Value shifted = shuffle_value_up(through, 1);
+    return lane_index() == 0 ? identity() : shifted;
+  }
+};
+
+// or as a sum in 32 bits, where the plan knows that no more are needed.
+template <>
+struct WaveMonoid<true> {
+  using Value = u32;
+  static RIFFLE_INLINE u32 identity() { return 0; }
+  RIFFLE_INLINE u32 operator()(u32 earlier, u32 later) const { return earlier + later; }
+  template <class Integer>
+  static RIFFLE_INLINE u32 narrow(Integer term) {
+    return static_cast<u32>(term);
+  }
+  template <class Integer = Accumulator>
+  static RIFFLE_INLINE Integer widen(u32 value) {
+    return static_cast<Integer>(static_cast<int>(value));
+  }
+  static RIFFLE_INLINE u32 fold(u32 own) { return wave_sum(own); }
+  static RIFFLE_INLINE u32 below(u32 through, u32 own) { return through - own; }
+};
+
+using FullMonoid = WaveMonoid<false>;
+
+// A total of many values. It is kept in two levels, which leaves a sum the error of a shallow tree.
+class Running {
+ public:
+  RIFFLE_INLINE void add(const Accumulator& value, u32 number) {
+    recent_ = riffle_op::combine(recent_, value);
+    if (kRounds && number % kRun == kRun - 1) {
+      settled_ = total();
+      recent_ = riffle_op::identity();
+    }
+  }
+  RIFFLE_INLINE Accumulator total() const {
+    return kRounds ? riffle_op::combine(settled_, recent_) : recent_;
+  }
+
+ private:
+  static constexpr bool kRounds = riffle_op::algebra::kMayRound<Accumulator>;
+  static constexpr u32 kRun = 16;
+
+  Accumulator settled_ = riffle_op::identity();
+  Accumulator recent_ = riffle_op::identity();
+};
+
+// A value from each wave, in shared memory. A barrier must lie between `put` and `get`, and another
+// before the next `put`.
+template <class Policy>
+struct BlockFold {
+  static constexpr u32 kWaves = Policy::kThreads / kWave;
+
+  struct Totals {
+    Accumulator before_wave;
+    Accumulator all;
+  };
+
+  RIFFLE_INLINE void put(const Accumulator& wave_total) {
+    if (lane_index() == 0) waves[wave_index()] = wave_total;
+  }
+
+  RIFFLE_INLINE Totals get() const {
+    const Accumulator through = wave_scan<Policy::kWaveSpan>(
+        lane_index() < kWaves ? waves[lane_index()] : riffle_op::identity(), FullMonoid{});
+    const Accumulator before = shuffle_value(through, (wave_index() + kWave - 1) % kWave);
+    return {wave_index() == 0 ? riffle_op::identity() : before, shuffle_value(through, kWaves - 1)};
+  }
+
+  Accumulator waves[kWaves];
+};
+
+// A tile's keys, in a block's registers.
+template <class Policy>
+class TileTerms {
+ public:
+  using Monoid = WaveMonoid<Policy::kNarrow>;
+  using Value = typename Monoid::Value;
+
+  RIFFLE_INLINE void load(const Arguments<Policy>& arguments, const Tile<Policy>& tile) {
+    keys_.load(arguments, tile);
+  }
+
+  // A place outside the data has the identity. A `Whole` tile has no such place.
+  template <bool Whole>
+  RIFFLE_INLINE Value term(const Arguments<Policy>& arguments, const Tile<Policy>& tile, u32 round,
+                           u32 index) const {
+    const Value value = Monoid::narrow(keys_.result(arguments, tile, round, index));
+    const u32 place = Tile<Policy>::group_start(round) + index;
+    return Whole || place - tile.begin < tile.end - tile.begin ? value : Monoid::identity();
+  }
+
+  // If the monoid commutes, this thread's terms; and otherwise its wave's, in every lane.
+  RIFFLE_INLINE Value share(const Arguments<Policy>& arguments, const Tile<Policy>& tile) const {
+    return tile.whole() ? fold<true>(arguments, tile) : fold<false>(arguments, tile);
+  }
+
+  RIFFLE_INLINE Accumulator wave_total(const Arguments<Policy>& arguments,
+                                       const Tile<Policy>& tile) const {
+    const Value own = share(arguments, tile);
+    return Monoid::widen(riffle_op::kCommutes ? Monoid::fold(own) : own);
+  }
+
+ private:
+  template <bool Whole>
+  RIFFLE_INLINE Value fold(const Arguments<Policy>& arguments, const Tile<Policy>& tile) const {
+    const Monoid combine;
+    Value total = Monoid::identity();
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round) {
+      Value group = term<Whole>(arguments, tile, round, 0);
+      RIFFLE_UNROLL
+      for (u32 index = 1; index < Policy::kGroup; ++index) {
+        group = combine(group, term<Whole>(arguments, tile, round, index));
+      }
+      if constexpr (!riffle_op::kCommutes) group = wave_scan(group, combine);
+      total = round == 0 ? group : combine(total, group);
+    }
+    return riffle_op::kCommutes ? total : shuffle_value(total, kWave - 1);
+  }
+
+  typename Policy::Keys keys_;
+};
+
+// Tiles' totals in the stream's state. A total is cut into pieces that each make a tile state, so
+// it needs no fence, and what it leaves suits every other primitive.
+class TileTotals : public TileStates {
+ public:
+  using TileStates::TileStates;
+
+  RIFFLE_INLINE void publish(u32 tile, const Accumulator& total) const {
+    u16 pieces[kPieces] = {};
+    RIFFLE_LIBM(memcpy)(pieces, &total, sizeof total);
+    RIFFLE_UNROLL
+    for (u32 at = 0; at < kPieces; ++at) TileStates::publish(tile * kPieces + at, pieces[at]);
+  }
+
+  // Sets `total` if it is published.
+  RIFFLE_INLINE bool read(u32 tile, Accumulator& total) const {
+    u32 states[kPieces];
+    RIFFLE_UNROLL
+    for (u32 at = 0; at < kPieces; ++at) states[at] = peek(tile * kPieces + at);
+    u16 pieces[kPieces];
+    u32 all = 0;
+    RIFFLE_UNROLL
+    for (u32 at = 0; at < kPieces; ++at) {
+      all |= states[at];
+      pieces[at] = static_cast<u16>(states[at]);
+    }
+    if (known(all)) RIFFLE_LIBM(memcpy)(static_cast<void*>(&total), pieces, sizeof total);
+    return known(all);
+  }
+
+  RIFFLE_INLINE Accumulator await(u32 tile) const {
+    Accumulator total = riffle_op::identity();
+    while (!read(tile, total)) pause();
+    return total;
+  }
+
+ private:
+  static constexpr u32 kPieces = (sizeof(Accumulator) + 1) / 2;
+};
+
+// The total of the tiles below a number that only rises.
+//
+// Tiles are grouped in pages that have one for each thread. A wave keeps its total of the current
+// page, and reads it again only when more of its tiles are wanted.
+template <class Policy>
+class LookBack {
+ public:
+  // Every thread calls this, and after the next barrier `total`. `spare` is free again on return.
+  RIFFLE_INLINE void reach(u32 tile, const TileTotals& totals, BlockFold<Policy>& fold,
+                           BlockFold<Policy>& spare) {
+    RIFFLE_NO_UNROLL
+    for (u32 page = reached_ / kPage;; ++page) {
+      const u32 first = page * kPage + wave_index() * kWave;
+      if (first < tile && reached_ < first + kWave) {
+        const u32 own = first + lane_index();
+        wave_ = FullMonoid::fold(own < tile ? totals.await(own) : riffle_op::identity());
+      }
+      if (page == tile / kPage) break;
+      spare.put(wave_);
+      barrier();
+      pages_.add(spare.get().all, page);
+      barrier();
+      wave_ = riffle_op::identity();
+    }
+    reached_ = tile;
+    fold.put(wave_);
+  }
+
+  RIFFLE_INLINE Accumulator total(const BlockFold<Policy>& fold) const {
+    return riffle_op::combine(pages_.total(), fold.get().all);
+  }
+
+ private:
+  static constexpr u32 kPage = Policy::kThreads;
+
+  u32 reached_ = 0;
+  Running pages_;
+  Accumulator wave_ = riffle_op::identity();
+};
+
+// What the waves of a block exchange. Turns alternate between two of each, which saves a barrier.
+template <class Policy>
+struct alignas(16) FoldExchange {
+  Ticket tickets[2];
+  alignas(16) u32 flag;
+  u32 impatient;
+  alignas(16) BlockFold<Policy> spare;
+  BlockFold<Policy> own[2];
+  BlockFold<Policy> earlier[2];
+};
+
+}  // namespace riffle_gpu

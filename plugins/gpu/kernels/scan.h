@@ -1,0 +1,232 @@
+// The kernels of the scans: load, fold, look back, scan, store.
+#pragma once
+
+#include "plugins/gpu/kernels/fold.h"
+#include "plugins/gpu/kernels/store.h"
+
+namespace riffle_gpu {
+
+using riffle_op::Output;
+
+// A wave's part of a tile's results. It is stored straight from registers if it is whole and
+// aligned, and otherwise through this shared memory.
+template <class Policy>
+class alignas(16) WaveResults {
+ public:
+  // `before` is the total of all the rows before the wave's.
+  RIFFLE_INLINE void write(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                           const TileTerms<Policy>& terms, const Accumulator& before) {
+    const u32 start = wave_index() * kRows;
+    Output* const output = reinterpret_cast<Output*>(arguments.job.lead.selected) + tile.origin;
+    if (!tile.whole()) {
+      scan<false>(arguments, tile, terms, before, staged_);
+    } else if (kPacked && low_bits(output) % (kGroup * sizeof(Output)) == 0) {
+      return scan<true>(arguments, tile, terms, before, output + start);
+    } else {
+      scan<true>(arguments, tile, terms, before, staged_);
+    }
+    wave_sync();
+    const u32 begin = clamp(tile.begin, start, start + kRows);
+    const u32 end = clamp(tile.end, start, start + kRows);
+    store_staged<kWave>(reinterpret_cast<char*>(output + begin),
+                        reinterpret_cast<const char*>(staged_), (begin - start) * sizeof(Output),
+                        (end - begin) * sizeof(Output));
+  }
+
+ private:
+  using Monoid = typename TileTerms<Policy>::Monoid;
+  using Value = typename Monoid::Value;
+  static constexpr u32 kGroup = Policy::kGroup;
+  static constexpr u32 kRows = kWave * kGroup * Policy::kRounds;
+  // Whether a group's results make one word. If not, a group is one row.
+  static constexpr bool kPacked = 16 % sizeof(Output) == 0;
+
+  template <bool Whole>
+  static RIFFLE_INLINE void scan(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                 const TileTerms<Policy>& terms, const Accumulator& before,
+                                 Output* results) {
+    const Monoid combine;
+    Value earlier_rounds = Monoid::identity();
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round) {
+      Value within[kGroup];  // Each through its own row.
+      RIFFLE_UNROLL
+      for (u32 index = 0; index < kGroup; ++index) {
+        const Value term = terms.template term<Whole>(arguments, tile, round, index);
+        within[index] = index == 0 ? term : combine(within[index - 1], term);
+      }
+      const Value through = wave_scan(within[kGroup - 1], combine);
+      const Value in_wave = combine(earlier_rounds, Monoid::below(through, within[kGroup - 1]));
+      earlier_rounds = combine(earlier_rounds, shuffle_value(through, kWave - 1));
+      store(riffle_op::combine(before, Monoid::widen(in_wave)), within,
+            results + (round * kWave + lane_index()) * kGroup);
+    }
+  }
+
+  static RIFFLE_INLINE void store(const Accumulator& before, const Value (&within)[kGroup],
+                                  Output* to) {
+    const auto result = [&](u32 index) {
+      const u32 rows = Policy::kExclusive ? index : index + 1;
+      return riffle_op::finish(
+          rows == 0 ? before : riffle_op::combine(before, Monoid::widen(within[rows - 1])));
+    };
+    if constexpr (kPacked) {
+      Group<Output, kGroup> group;
+      RIFFLE_UNROLL
+      for (u32 index = 0; index < kGroup; ++index) group.set(index, result(index));
+      group.store(to);
+    } else {
+      *to = result(0);
+    }
+  }
+
+  Output staged_[kRows];
+  Vector<16> margin_;  // store_staged reads it.
+};
+
+template <class Policy>
+struct ScanShared {
+  FoldExchange<Policy> exchange;
+  WaveResults<Policy> results[Policy::kThreads / kWave];
+};
+
+// Resident blocks draw tiles by ticket until none is left. As in two_way.h's sweep, a tile looks
+// back one turn late, when the totals that it needs are published. Meanwhile its keys wait in
+// registers.
+template <class Policy>
+RIFFLE_INLINE void scan_sweep(const Arguments<Policy>& arguments) {
+  const Job& job = arguments.job;
+  auto& [exchange, results] = shared_as<ScanShared<Policy>>();
+  const u32 draws = job.tiles + block_count();
+  await_previous_kernel();
+
+  Ticket drawn{};
+  if (thread_index() == 0) {
+    exchange.tickets[1] = drawn = draw_ticket(job);
+    settle(job, drawn, draws);
+  }
+  barrier();
+  const TileTotals totals(job, exchange.tickets[1].generation);
+  u32 number = exchange.tickets[1].number;
+
+  LookBack<Policy> look_back;
+  TileTerms<Policy> held{};
+  Accumulator before_wave = riffle_op::identity();
+  u32 waiting = job.tiles;
+  for (u32 turn = 0; number < job.tiles || waiting < job.tiles; turn ^= 1) {
+    const bool loading = number < job.tiles;
+    const Tile<Policy> tile(job, number);
+    TileTerms<Policy> terms{};
+    if (loading) {
+      terms.load(arguments, tile);
+      if (thread_index() == 0) drawn = draw_ticket(job);
+    }
+    if (waiting < job.tiles)
+      look_back.reach(waiting, totals, exchange.earlier[turn], exchange.spare);
+    if (loading) {
+      exchange.own[turn].put(terms.wave_total(arguments, tile));
+      if (thread_index() == 0) {
+        exchange.tickets[turn] = drawn;
+        settle(job, drawn, draws);
+        if (job.prefetch_tiles != 0 && drawn.number < job.tiles) {
+          Policy::Keys::prefetch_keys(arguments, Tile<Policy>(job, drawn.number));
+        }
+      }
+    }
+    barrier();
+
+    const Accumulator held_before_wave = before_wave;
+    if (loading) {
+      const auto own = exchange.own[turn].get();
+      if (thread_index() == 0) totals.publish(number, own.all);
+      before_wave = own.before_wave;
+    }
+    if (waiting < job.tiles) {
+      const Accumulator before_tile = look_back.total(exchange.earlier[turn]);
+      results[wave_index()].write(arguments, Tile<Policy>(job, waiting), held,
+                                  riffle_op::combine(before_tile, held_before_wave));
+    }
+    if (!loading) break;
+    held = terms;
+    waiting = number;
+    number = exchange.tickets[turn].number;
+  }
+  totals.leave(job, Policy::kThreads, exchange.flag);
+}
+
+// Whether the tile's total came, in `total`, before patience ran out.
+RIFFLE_INLINE bool await_briefly(const TileTotals& totals, u32 tile, Accumulator& total) {
+  RIFFLE_NO_UNROLL
+  for (u32 poll = 0; poll < kPatience; ++poll) {
+    if (totals.read(tile, total)) return true;
+    pause();
+  }
+  return false;
+}
+
+// The totals of the tiles below `number`, one in each thread, made by this block itself.
+template <class Policy>
+RIFFLE_INLINE Accumulator fold_earlier_tiles(const Arguments<Policy>& arguments, u32 number,
+                                             const TileTotals& totals, BlockFold<Policy>& fold) {
+  Accumulator own = riffle_op::identity();
+  RIFFLE_NO_UNROLL
+  for (u32 other = 0; other < number; ++other) {
+    const Tile<Policy> tile(arguments.job, other);
+    TileTerms<Policy> terms;
+    terms.load(arguments, tile);
+    fold.put(terms.wave_total(arguments, tile));
+    barrier();
+    const Accumulator total = fold.get().all;
+    if (thread_index() == other) totals.publish(other, own = total);
+    barrier();
+  }
+  return own;
+}
+
+// A block for each tile, for inputs so small that all can be resident, and that a block has a
+// thread for each. An earlier tile's block may still be waiting for this one's room on the device,
+// so a block that waits too long does without it.
+template <class Policy>
+RIFFLE_INLINE void scan_resident(const Arguments<Policy>& arguments) {
+  const Job& job = arguments.job;
+  auto& [exchange, results] = shared_as<ScanShared<Policy>>();
+  const u32 number = block_index();
+  const bool alone = job.tiles == 1;
+  const Tile<Policy> tile(job, number);
+  await_previous_kernel();
+
+  Ticket drawn{};  // Only for its generation.
+  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
+  TileTerms<Policy> terms;
+  terms.load(arguments, tile);
+  exchange.own[0].put(terms.wave_total(arguments, tile));
+  if (thread_index() == 0) {
+    exchange.tickets[0] = drawn;
+    exchange.impatient = 0;
+    if (!alone) settle(job, drawn, job.tiles);
+  }
+  barrier();
+
+  const TileTotals totals(job, exchange.tickets[0].generation);
+  const auto own = exchange.own[0].get();
+  Accumulator before = own.before_wave;
+  if (!alone && thread_index() == 0) totals.publish(number, own.all);
+  if (number != 0) {
+    Accumulator other = riffle_op::identity();
+    if (thread_index() < number && !await_briefly(totals, thread_index(), other)) {
+      shared_or(&exchange.impatient, 1);
+    }
+    exchange.earlier[0].put(FullMonoid::fold(other));
+    barrier();
+    if (exchange.impatient != 0) {
+      other = fold_earlier_tiles<Policy>(arguments, number, totals, exchange.spare);
+      exchange.earlier[0].put(FullMonoid::fold(other));
+      barrier();
+    }
+    before = riffle_op::combine(exchange.earlier[0].get().all, before);
+  }
+  results[wave_index()].write(arguments, tile, terms, before);
+  if (!alone) totals.leave(job, Policy::kThreads, exchange.flag);
+}
+
+}  // namespace riffle_gpu
