@@ -3,7 +3,9 @@
 
 #include <utility>
 
+#include "riffle/algebra.h"
 #include "riffle/buckets.h"
+#include "riffle/plugin_algebra.h"
 #include "riffle/stream.h"
 
 namespace riffle::detail {
@@ -16,6 +18,11 @@ struct Access {
   template <class Handle, class State>
   static Handle wrap(std::shared_ptr<State> state) {
     return Handle(std::move(state));
+  }
+
+  template <class Handle, class... Parts>
+  static Handle make(Parts&&... parts) {
+    return Handle(std::forward<Parts>(parts)...);
   }
 
   static Memory& memory(const Buffer& buffer) { return *buffer.memory_; }
@@ -39,6 +46,9 @@ struct Access {
     op.values_ = std::move(values);
     return op;
   }
+
+  // The semiring whose multiply gives its left operand.
+  static Semiring first_operand(const Monoid& add) { return {add, Op("x0")}; }
 };
 
 }  // namespace riffle::detail

@@ -59,6 +59,19 @@ void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows) {
   }
 }
 
+void expect_size(const Buffer& buffer, ArgumentName name, std::int64_t items) {
+  if (buffer.size() != items) {
+    refuse("{} has {} items, and needs {}", name.text(), buffer.size(), items);
+  }
+}
+
+void expect_scratch(const Buffer& scratch, std::size_t bytes) {
+  if (scratch.bytes() < bytes) {
+    refuse("scratch is too small: it has {} bytes, and scratch_bytes gives {} for this call",
+           scratch.bytes(), bytes);
+  }
+}
+
 void expect_type(const Buffer& buffer, ArgumentName name, Type type) {
   if (buffer.type() != type) {
     refuse("{} has the type {}, but must have {}", name.text(), buffer.type().name(), type.name());

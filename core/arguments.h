@@ -27,6 +27,8 @@ class Arguments {
 
   // Refuses the call if anything written overlaps anything else.
   void check_overlap();
+  // For a call that goes on to another plan: the buffers so far need no more checks.
+  void forget() { ranges_.clear(); }
 
  private:
   struct Range {
@@ -46,5 +48,7 @@ void expect_type(const Buffer& buffer, ArgumentName name, Type type);
 // `rows` is the length of the first column of the buffer's table.
 void expect_length(const Buffer& buffer, ArgumentName name, std::int64_t rows);
 void expect_room(const Buffer& buffer, ArgumentName name, std::int64_t rows);
+void expect_size(const Buffer& buffer, ArgumentName name, std::int64_t items);
+void expect_scratch(const Buffer& scratch, std::size_t bytes);
 
 }  // namespace riffle::detail

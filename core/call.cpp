@@ -123,7 +123,7 @@ void Call::set_indices(const Buffer& indices, const char* role, bool whole) {
 void Call::set_sizes(const Buffer& sizes, const char* role, std::int64_t length) {
   call_.sizes = static_cast<std::int64_t*>(arguments_.write(sizes, {role}));
   expect_type(sizes, {role}, Scalar::int64);
-  if (sizes.size() != length) refuse("{} has {} items, and needs {}", role, sizes.size(), length);
+  expect_size(sizes, {role}, length);
 }
 
 bool Call::may_fault() const {

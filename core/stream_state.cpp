@@ -3,9 +3,26 @@
 #include <algorithm>
 #include <utility>
 
+#include "core/access.h"
 #include "core/fail.h"
+#include "core/memory.h"
 
 namespace riffle::detail {
+namespace {
+
+// Nothing can be allocated during a capture, so graphs take over what earlier calls left.
+template <class Spare>
+Block lend(std::vector<Block>& kept, std::size_t bytes, const Spare& spare) {
+  if (bytes == 0) return {};
+  if (!kept.empty() && kept.back().bytes >= bytes) return kept.back();  // The largest.
+  const Block block = spare();
+  if (block.data == nullptr) {
+    refuse("this call cannot be captured yet: make it on this stream just before the capture");
+  }
+  return kept.emplace_back(block);
+}
+
+}  // namespace
 
 StreamState::StreamState(std::shared_ptr<DeviceState> device, std::optional<riffle_stream> native)
     : device_(std::move(device)), native_(native.value_or(nullptr)), owned_(!native) {
@@ -30,6 +47,7 @@ StreamState::~StreamState() {
   release(state_);
   for (Block& block : graph_states_) release(block);
   for (Block& block : graph_scratch_) release(block);
+  for (Block& block : graph_temporaries_) release(block);
   device_->pool().remove_stream(user_, idle);
 }
 
@@ -58,22 +76,23 @@ void StreamState::run_pooled(const Plan& plan, const riffle_workspace& needs, ri
   release(scratch);
 }
 
+Buffer StreamState::temporaries(std::size_t bytes) {
+  const auto size = static_cast<std::int64_t>(bytes);
+  if (capturing()) {
+    const Block block =
+        lend(graph_temporaries_, bytes, [&] { return device_->pool().take_pooled(user_, bytes); });
+    return Access::buffer(std::make_shared<Memory>(device_, true), block.data, Scalar::uint8, size);
+  }
+  const auto memory = std::make_shared<Memory>(device_, user_, bytes);
+  return Access::buffer(memory, memory->data(), Scalar::uint8, size);
+}
+
 bool StreamState::capturing() const {
   const auto ask = device_->plugin().stream_capturing;
   return ask != nullptr && ask(device_->handle(), native_) != 0;
 }
 
-// Nothing can be allocated during a capture, so graphs take over what earlier calls left.
 void StreamState::lend_to_graph(const riffle_workspace& needs, riffle_call& call) {
-  const auto lend = [](std::vector<Block>& kept, std::size_t bytes, const auto& spare) {
-    if (bytes == 0) return Block{};
-    if (!kept.empty() && kept.back().bytes >= bytes) return kept.back();  // The largest.
-    const Block block = spare();
-    if (block.data == nullptr) {
-      refuse("this call cannot be captured yet: make it on this stream just before the capture");
-    }
-    return kept.emplace_back(block);
-  };
   const Block state = lend(graph_states_, needs.state_bytes, [&] {
     return state_.bytes >= needs.state_bytes ? std::exchange(state_, {}) : Block{};
   });

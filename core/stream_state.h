@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/device_state.h"
+#include "riffle/buffer.h"
 
 namespace riffle::detail {
 
@@ -27,6 +28,8 @@ class StreamState {
 
   // Runs the plan with scratch from the pool, and this stream's state.
   void run_pooled(const Plan& plan, const riffle_workspace& needs, riffle_call& call);
+  // Bytes for what one call passes between its plans. A graph's last as long as the stream.
+  Buffer temporaries(std::size_t bytes);
   riffle_fault* fault();
 
   void fill(void* to, std::uint8_t byte, std::size_t bytes);
@@ -52,6 +55,7 @@ class StreamState {
   // Graphs point into these, so they last as long as the stream.
   std::vector<Block> graph_states_;
   std::vector<Block> graph_scratch_;
+  std::vector<Block> graph_temporaries_;
   std::shared_ptr<FaultRecord> fault_;
 };
 

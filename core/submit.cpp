@@ -22,11 +22,8 @@ LaunchObserver launch_logger(const StreamState& stream, Primitive primitive, std
 void lend_scratch(StreamState& stream, const Buffer& scratch, const riffle_workspace& needs,
                   riffle_call& call) {
   const ScratchLayout layout(needs);
+  expect_scratch(scratch, layout.bytes);
   std::size_t bytes = scratch.bytes();
-  if (bytes < layout.bytes) {
-    refuse("scratch is too small: it has {} bytes, and scratch_bytes gives {} for this call", bytes,
-           layout.bytes);
-  }
   if (layout.bytes == 0) return;
   void* start = scratch.data();
   call.state = std::align(ScratchLayout::kAlignment, 0, start, bytes);

@@ -1,0 +1,211 @@
+// Matrices made by sorting entries. The device moves them, and the host finds the rows' bounds.
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "core/access.h"
+#include "core/sparse/checks.h"
+#include "core/sparse/host_indices.h"
+#include "riffle/permute.h"
+
+namespace riffle {
+
+using detail::Access;
+using detail::HostIndices;
+using detail::refuse;
+using detail::with_index_type;
+
+namespace {
+
+template <class Index>
+Buffer upload_numbers(const Stream& stream, std::size_t count) {
+  std::vector<Index> numbers(count);
+  std::iota(numbers.begin(), numbers.end(), 0);
+  return stream.upload(numbers);
+}
+
+Buffer zeros(const Stream& stream, Type type, std::int64_t count) {
+  Buffer buffer = stream.allocate(type, count);
+  stream.fill(buffer, 0);
+  return buffer;
+}
+
+// A stable radix sort by `key`, whose items are below `limit`.
+void sort_by(const Stream& stream, Triplets& entries, Buffer Triplets::* key, std::int64_t limit) {
+  constexpr int kDigitBits = 8;
+  for (int bit = 0; bit < 64 && (limit - 1) >> bit > 0; bit += kDigitBits) {
+    std::vector<Buffer> table{entries.rows, entries.columns};
+    if (entries.values) table.push_back(entries.values);
+    table = partition(stream, table, Buckets::bits(bit, kDigitBits).on(entries.*key)).columns;
+    entries = {table[0], table[1], entries.values ? table[2] : Buffer()};
+  }
+}
+
+// Refuses an entry outside the matrix. Returns whether they are in order already.
+template <class Index>
+bool check_places(const Stream& stream, std::int64_t rows, std::int64_t columns,
+                  const Triplets& entries) {
+  const HostIndices<Index> row(stream, entries.rows);
+  const HostIndices<Index> column(stream, entries.columns);
+  bool sorted = true;
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (row[at] < 0 || row[at] >= rows || column[at] < 0 || column[at] >= columns) {
+      refuse("entry {} is at ({}, {}), outside the {} rows and {} columns", at, row[at], column[at],
+             rows, columns);
+    }
+    sorted &= at == 0 || std::pair(row[at - 1], column[at - 1]) <= std::pair(row[at], column[at]);
+  }
+  return sorted;
+}
+
+// Folds each run of values. That is a product: a sparse row for each run, times a dense row whose
+// values the multiply ignores.
+template <class Index>
+Buffer fold_runs(const Stream& stream, const std::vector<Index>& starts, const Buffer& values,
+                 const Monoid& monoid) {
+  const auto runs = std::ssize(starts) - 1;
+  const Buffer numbers = upload_numbers<Index>(stream, values.size());
+  const auto by_run =
+      Access::make<Matrix>(runs, values.size(), stream.upload(starts), numbers, values);
+  const auto every_run = Access::make<Matrix>(runs, 1, numbers.slice(0, runs + 1),
+                                              zeros(stream, numbers.type(), runs), Buffer());
+  return masked_product(stream, by_run, Matrix::dense(1, values.size(), values), every_run,
+                        Access::first_operand(monoid.to(values.type())))
+      .values;
+}
+
+template <class Index>
+Matrix compress(const Stream& stream, std::int64_t rows, std::int64_t columns,
+                const Triplets& sorted, const Monoid& repeats) {
+  const HostIndices<Index> row(stream, sorted.rows);
+  const HostIndices<Index> column(stream, sorted.columns);
+  const auto is_new = [&](std::size_t at) {
+    return at == 0 || row[at] != row[at - 1] || column[at] != column[at - 1];
+  };
+  // Allocated first, so that a matrix too large for the device says so.
+  const Buffer device_offsets = stream.allocate<Index>(rows + 1);
+  std::vector<Index> offsets(rows + 1);
+  for (std::size_t at = 0; at < row.size(); ++at) offsets[row[at] + 1] += is_new(at) ? 1 : 0;
+  std::partial_sum(offsets.begin(), offsets.end(), offsets.begin());
+  stream.upload(offsets.data(), device_offsets);
+  if (offsets.back() == sorted.rows.size()) {
+    return Access::make<Matrix>(rows, columns, device_offsets, sorted.columns, sorted.values);
+  }
+
+  std::vector<Index> starts;
+  std::vector<Index> indices;
+  indices.reserve(offsets.back());
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (!is_new(at)) continue;
+    indices.push_back(column[at]);
+    if (sorted.values) starts.push_back(static_cast<Index>(at));
+  }
+  starts.push_back(static_cast<Index>(row.size()));
+  return Access::make<Matrix>(
+      rows, columns, device_offsets, stream.upload(indices),
+      sorted.values ? fold_runs(stream, starts, sorted.values, repeats) : Buffer());
+}
+
+Matrix transpose_dense(const Stream& stream, const Matrix& matrix) {
+  std::vector<std::int64_t> sources(matrix.entries());
+  for (std::int64_t at = 0; at < matrix.entries(); ++at) {
+    sources[at] = at % matrix.rows() * matrix.columns() + at / matrix.rows();
+  }
+  return Matrix::dense(matrix.columns(), matrix.rows(),
+                       gather(stream, matrix.values(), stream.upload(sources))[0]);
+}
+
+// The pattern with each edge, but for loops, renumbered by `number` and put below the diagonal.
+template <class Index, class Number>
+Matrix fold_below(const Stream& stream, const Matrix& graph, const Number& number) {
+  const HostIndices<Index> offsets(stream, graph.offsets());
+  const HostIndices<Index> indices(stream, graph.indices());
+  std::vector<Index> rows;
+  std::vector<Index> columns;
+  rows.reserve(indices.size());
+  columns.reserve(indices.size());
+  for (Index row = 0; row < graph.rows(); ++row) {
+    for (Index at = offsets[row]; at < offsets[row + 1]; ++at) {
+      if (indices[at] == row) continue;
+      rows.push_back(std::max(number(row), number(indices[at])));
+      columns.push_back(std::min(number(row), number(indices[at])));
+    }
+  }
+  return Matrix::from_triplets(stream, graph.rows(), graph.rows(),
+                               {stream.upload(rows), stream.upload(columns)});
+}
+
+// Each vertex's place by falling degree, where `lower` has each edge once.
+template <class Index>
+std::vector<Index> ranks_by_degree(const Stream& stream, const Matrix& lower) {
+  const HostIndices<Index> offsets(stream, lower.offsets());
+  std::vector<Index> degrees(lower.rows());
+  for (const Index index : HostIndices<Index>(stream, lower.indices())) ++degrees[index];
+  std::vector<Index> above(lower.rows() + 1);  // How many vertices have a greater degree.
+  for (Index row = 0; row < lower.rows(); ++row) {
+    ++above[degrees[row] += offsets[row + 1] - offsets[row]];
+  }
+  std::exclusive_scan(above.rbegin(), above.rend(), above.rbegin(), Index{0});
+  for (Index& degree : degrees) degree = above[degree]++;
+  return degrees;
+}
+
+}  // namespace
+
+Matrix Matrix::from_triplets(const Stream& stream, std::int64_t rows, std::int64_t columns,
+                             const Triplets& entries, const Monoid& repeats) {
+  detail::check_sparse_parts(stream, rows, columns, entries.rows, "the row numbers' buffer",
+                             entries.columns, entries.values);
+  if (entries.rows.size() != entries.columns.size()) {
+    refuse("the triplets have {} row numbers and {} column numbers", entries.rows.size(),
+           entries.columns.size());
+  }
+  return with_index_type(entries.rows.type(), [&]<class Index>() {
+    Triplets sorted = entries;
+    if (!check_places<Index>(stream, rows, columns, entries)) {
+      sort_by(stream, sorted, &Triplets::columns, columns);
+      sort_by(stream, sorted, &Triplets::rows, rows);
+    }
+    return compress<Index>(stream, rows, columns, sorted, repeats);
+  });
+}
+
+Vector Vector::from_pairs(const Stream& stream, std::int64_t size, const Buffer& indices,
+                          const Buffer& values, const Monoid& repeats) {
+  const Triplets entries{zeros(stream, indices.type(), indices.size()), indices, values};
+  const Matrix row = Matrix::from_triplets(stream, 1, size, entries, repeats);
+  return Vector(Access::make<Matrix>(1, size, Buffer(), row.indices(), row.values()));
+}
+
+Triplets triplets(const Stream& stream, const Matrix& matrix) {
+  detail::expect_sparse(matrix, "the matrix whose triplets are asked for");
+  return with_index_type(matrix.indices().type(), [&]<class Index>() {
+    const HostIndices<Index> offsets(stream, matrix.offsets());
+    std::vector<Index> rows;
+    rows.reserve(matrix.entries());
+    for (Index row = 0; row < matrix.rows(); ++row) rows.resize(offsets[row + 1], row);
+    return Triplets{stream.upload(rows), matrix.indices(), matrix.values()};
+  });
+}
+
+Matrix transpose(const Stream& stream, const Matrix& matrix) {
+  if (matrix.is_dense()) return transpose_dense(stream, matrix);
+  Triplets entries = triplets(stream, matrix);
+  std::swap(entries.rows, entries.columns);
+  sort_by(stream, entries, &Triplets::rows, matrix.columns());
+  return Matrix::from_triplets(stream, matrix.columns(), matrix.rows(), entries);
+}
+
+Matrix lower_by_degree(const Stream& stream, const Matrix& graph) {
+  detail::expect_sparse(graph, "the graph");
+  if (graph.rows() != graph.columns()) {
+    refuse("a graph's matrix must be square, not {} x {}", graph.rows(), graph.columns());
+  }
+  return with_index_type(graph.indices().type(), [&]<class Index>() {
+    const Matrix lower = fold_below<Index>(stream, graph, [](Index vertex) { return vertex; });
+    const std::vector<Index> ranks = ranks_by_degree<Index>(stream, lower);
+    return fold_below<Index>(stream, lower, [&](Index vertex) { return ranks[vertex]; });
+  });
+}
+
+}  // namespace riffle
