@@ -1,3 +1,3 @@
 add_library(riffle_test_support STATIC
-  environment.cpp errors.cpp guarded.cpp isolated.cpp policies.cpp table.cpp)
+  environment.cpp errors.cpp guarded.cpp isolated.cpp policies.cpp sparse.cpp table.cpp)
 target_link_libraries(riffle_test_support PUBLIC riffle riffle_internal GTest::gtest fmt::fmt)
