@@ -64,7 +64,6 @@ BucketPasses::Route::Route(const BucketPasses& passes, const riffle_call& call, 
 }
 
 void BucketPasses::Route::advance() {
-  if (passes_.count_ == 1) return;
   inputs_.assign(outputs().begin(), outputs().end());
   for (std::size_t key = 0; key < keys_.size(); ++key)
     keys_[key] = inputs_[passes_.key_columns_[key]];

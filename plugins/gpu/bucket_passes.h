@@ -4,6 +4,7 @@
 // output and a copy in scratch. Each pass evaluates the operator anew, so its keys travel too.
 #pragma once
 
+#include <boost/container/small_vector.hpp>
 #include <vector>
 
 #include "plugins/gpu/table.h"
@@ -32,14 +33,17 @@ class BucketPasses {
     void advance();
 
    private:
-    const std::vector<void*>& outputs() const { return left_ % 2 == 1 ? final_ : between_; }
+    template <class T>
+    using List = boost::container::small_vector<T, 8>;
+
+    const List<void*>& outputs() const { return left_ % 2 == 1 ? final_ : between_; }
 
     const BucketPasses& passes_;
     std::uint32_t left_;
-    std::vector<const void*> keys_;
-    std::vector<const void*> inputs_;
-    std::vector<void*> between_;
-    std::vector<void*> final_;
+    List<const void*> keys_;
+    List<const void*> inputs_;
+    List<void*> between_;
+    List<void*> final_;
   };
 
  private:

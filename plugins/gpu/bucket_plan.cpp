@@ -9,6 +9,7 @@ namespace riffle::gpu {
 namespace {
 
 using riffle_gpu::BucketJob;
+using riffle_gpu::Ranks;
 using riffle_gpu::Store;
 
 constexpr const char* kKernels =
@@ -40,6 +41,7 @@ class BucketPlan : public plugin::Plan {
         table_(passes_.travelling(request.signature), Lead::a_key),
         policy_(request.policy) {
     policy_.store = possible_store(*request.signature.op);
+    ranks_ = possible_ranks(request.signature.order);
     // A lane of the scatter has a row to a register, and to a round.
     const std::uint32_t held = std::max({table_.held_bytes(), staged_bytes(), 4U});
     policy_.fit_tile(device_.info(), held, 1, [this] { return shared_bytes(); });
@@ -117,6 +119,7 @@ class BucketPlan : public plugin::Plan {
 
   // The widest item that passes through the staging.
   std::uint32_t staged_bytes() const {
+    if (ranks_ == Ranks::checked) return sizeof(std::uint32_t);
     const bool numbers_alone = numbers_ && passes_.count() == 1;
     return std::max(table_.lead ? table_.lead->bytes : 0,
                     numbers_alone ? 0 : std::bit_floor(table_.scalar_words()));
@@ -130,13 +133,22 @@ class BucketPlan : public plugin::Plan {
                                                                       : policy_.store;
   }
 
+  // A check of the order is cheap only where a row's place fits in the word that stages its item.
+  Ranks possible_ranks(std::uint32_t order) const {
+    if (!policy_.atomic_ranks) return Ranks::ballot;
+    const bool one_launch = passes_.count() == 1 && table_.batches() == 1;
+    if (order == RIFFLE_UNORDERED && one_launch) return Ranks::atomic;
+    const bool narrow = policy_.store == Store::recompute && staged_bytes() <= 2;
+    return narrow ? Ranks::checked : Ranks::ballot;
+  }
+
   std::uint32_t shared_bytes() const {
     const auto waves =
         static_cast<std::uint32_t>(policy_.block_threads / device_.info().wave_width);
     const std::uint32_t ranks = digits() * (12 + 4 * waves) + kSumsBytes;
     const std::uint32_t row =
         staged_bytes() + (has_places() ? 2 : 0) + (policy_.store == Store::tagged ? 1 : 0);
-    return ranks + policy_.tile_rows() * row + 64;
+    return ranks + policy_.tile_rows() * row + 80;
   }
 
   ProgramText text(const riffle_operator& op) const {
@@ -147,6 +159,7 @@ class BucketPlan : public plugin::Plan {
         .add("bool", "kIndices", numbers_)
         .add("bool", "kLeavesDigits", leaves_digits())
         .add("u32", "kStagedBytes", staged_bytes())
+        .add("Ranks", "kRanks", ranks_)
         .add("Store", "kStore", policy_.store);
     const std::uint32_t threads = policy_.block_threads;
     const std::uint32_t items = policy_.items_per_thread;
@@ -175,15 +188,16 @@ class BucketPlan : public plugin::Plan {
            {threads, 8 * digits()},
            most_blocks / 2 + 1});
     }
-    constexpr std::array kStores{"runs", "recompute", "tagged"};
+    constexpr std::array kRanks{"ballot", "atomic", "checked atomic"};
     return {{kTileKernels, kBucketCountKernels, kKernels},
             op.source,
             table_.policy_source("BucketJob", sizeof(BucketJob), policy_, constants) +
                 fmt::format("using Policy = Shaped<1, {}>;\nusing CountPolicy = Shaped<{}, {}>;\n"
                             "static_assert(sizeof(SortedTile<Policy>) <= {});\n",
                             items, count_group_, items / count_group_, shared_bytes()),
-            fmt::format("{}, digits of {} bits, {} store", policy_.describe(), passes_.digit_bits(),
-                        kStores.at(static_cast<std::size_t>(policy_.store))),
+            fmt::format("{}, digits of {} bits, {} ranks, {} store", policy_.describe(),
+                        passes_.digit_bits(), kRanks.at(static_cast<std::size_t>(ranks_)),
+                        kStoreNames[static_cast<std::size_t>(policy_.store)]),
             std::move(entries)};
   }
 
@@ -236,6 +250,7 @@ class BucketPlan : public plugin::Plan {
   BucketPasses passes_;
   Table table_;
   Policy policy_;
+  Ranks ranks_ = Ranks::ballot;
   std::uint32_t count_group_ = 1;
   std::unique_ptr<Program> program_;
 };

@@ -15,7 +15,7 @@ namespace {
 constexpr const char* kKernels[] = {"resident", "one_pass", "two_pass", "adaptive", nullptr};
 constexpr const char* kLoadPaths[] = {"cached", "streaming", nullptr};
 constexpr const char* kScans[] = {"shuffle", "ballot", nullptr};
-constexpr const char* kStores[] = {"runs", "recompute", "tagged", nullptr};
+constexpr const char* kRanks[] = {"ballot", "atomic", nullptr};
 constexpr const char* kLaunches[] = {"plain", "early", nullptr};
 
 using plugin::choice;
@@ -32,8 +32,12 @@ constexpr std::array kKnobs{
     choice("block_scan", kScans, 0),
     choice("launch", kLaunches, 0),
     number("digit_bits", 1, 8, 8),
-    choice("bucket_store", kStores, 1),
+    choice("bucket_store", kStoreNames, 1),
+    choice("bucket_ranks", kRanks, 0),
     number("prefetch_tiles", 0, 8, 0),
+    number("team_lanes", 1, 64, 8, RIFFLE_KNOB_POWER_OF_TWO),
+    number("hold_lanes", 1, 64, 8, RIFFLE_KNOB_POWER_OF_TWO),
+    number("window_bits", 512, 1 << 17, 1 << 14, RIFFLE_KNOB_POWER_OF_TWO),
 };
 
 constexpr auto kKnobList = plugin::knob_list(kKnobs, plugin::kDotKnobs);
@@ -54,7 +58,11 @@ Policy Policy::from(const std::int64_t* values, const riffle_device_info& device
                 .early_launch = next() != 0,
                 .digit_bits = next(),
                 .store = static_cast<riffle_gpu::Store>(next()),
+                .atomic_ranks = next() != 0,
                 .prefetch_tiles = next() * static_cast<std::uint32_t>(device.multiprocessors),
+                .team_lanes = next(),
+                .hold_lanes = next(),
+                .window_bits = next(),
                 .dots = plugin::dot_thresholds(values)};
   const auto wave = static_cast<std::uint32_t>(device.wave_width);
   const auto most = static_cast<std::uint32_t>(device.threads_per_block);
@@ -74,10 +82,14 @@ std::uint32_t Policy::fit_tile(const riffle_device_info& device, std::uint32_t h
   const std::uint32_t group = std::min(most_group, std::bit_floor(items));
   items = std::min(items / group, kMostRounds) * group;
 
-  const std::int64_t room = std::min(device.threads_per_multiprocessor / block_threads,
-                                     device.shared_bytes_per_multiprocessor / shared_bytes());
-  min_blocks = std::clamp(static_cast<std::uint32_t>(room), 1U, min_blocks);
+  fit_blocks(device, shared_bytes());
   return group;
+}
+
+void Policy::fit_blocks(const riffle_device_info& device, std::uint32_t shared_bytes) {
+  const std::int64_t room = std::min(device.threads_per_multiprocessor / block_threads,
+                                     device.shared_bytes_per_multiprocessor / shared_bytes);
+  min_blocks = std::clamp(static_cast<std::uint32_t>(room), 1U, min_blocks);
 }
 
 std::string Policy::describe() const {

@@ -13,6 +13,9 @@ namespace riffle::gpu {
 
 enum class Method { resident, one_pass, two_pass, adaptive };
 
+// In the order of riffle_gpu::Store.
+inline constexpr const char* kStoreNames[] = {"runs", "recompute", "tagged", nullptr};
+
 struct Policy {
   // `values` has one entry for each of knobs(), in order. The block is fitted to the device.
   static Policy from(const std::int64_t* values, const riffle_device_info& device);
@@ -24,6 +27,9 @@ struct Policy {
   std::uint32_t fit_tile(const riffle_device_info& device, std::uint32_t held_bytes,
                          std::uint32_t most_group,
                          const std::function<std::uint32_t()>& shared_bytes);
+
+  // Lowers min_blocks to what a multiprocessor has room for.
+  void fit_blocks(const riffle_device_info& device, std::uint32_t shared_bytes);
 
   // What the kernels have in common, in words.
   std::string describe() const;
@@ -38,7 +44,11 @@ struct Policy {
   bool early_launch;
   std::uint32_t digit_bits;
   riffle_gpu::Store store;
+  bool atomic_ranks;
   std::uint32_t prefetch_tiles;  // For the whole device.
+  std::uint32_t team_lanes;
+  std::uint32_t hold_lanes;
+  std::uint32_t window_bits;
   riffle_sparse::Thresholds dots;
 };
 

@@ -67,6 +67,7 @@ struct SampleBuckets : SamplePolicy<Rest::after> {
   static constexpr u32 kRecordWords = Kind == Store::tagged ? 1 | 2 : 0;
   static constexpr u32 kStagedBytes = 8;
   static constexpr Store kStore = Kind;
+  static constexpr Ranks kRanks = Kind == Store::recompute ? Ranks::checked : Ranks::atomic;
   using Task = Work;
   using Keys = KeySet<SampleBuckets, Key<SampleBuckets, 0, u16, true>>;
 };

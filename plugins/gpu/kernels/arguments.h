@@ -69,6 +69,13 @@ enum class Store {
   tagged,     // An item at a time; a staged byte says whose it is.
 };
 
+// How a wave ranks the rows of a round that share a digit.
+enum class Ranks {
+  ballot,
+  atomic,   // In any order.
+  checked,  // By atomics, whose order is then checked and mended.
+};
+
 // One pass of a partition by buckets, which sorts by one digit of the id. A span is the consecutive
 // tiles that one block counts.
 struct BucketJob : Job {

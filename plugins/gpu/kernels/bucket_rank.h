@@ -37,6 +37,12 @@ class RowDigits {
     return matching_lanes<Policy::kDigitBits>(words_[round / 4], shift(round));
   }
 
+  // Whether many of the wave's rows share a digit, going by one round. Their atomics would queue.
+  RIFFLE_INLINE bool crowded() const {
+    constexpr u32 kMostPeers = 5 + 3 * (kWave >> Policy::kDigitBits);
+    return ballot(popcount(peers(0)) > kMostPeers) != 0;
+  }
+
   RIFFLE_INLINE void keep_packed() {
     RIFFLE_UNROLL
     for (u32& word : words_) RIFFLE_OPAQUE(word);
@@ -78,8 +84,8 @@ RIFFLE_INLINE DigitCounts read_digit_counts(const BucketJob& job, u32 tile) {
   return counts;
 }
 
-// It lies in shared memory. Every thread calls `count`, `place`, and then `next_slot` for each
-// round.
+// It lies in shared memory. Every thread calls `count`, `place`, and then `next_slot` or
+// `any_slot` for each round.
 template <class Policy>
 class alignas(16) DigitRanks {
  public:
@@ -142,6 +148,13 @@ class alignas(16) DigitRanks {
     const u32 slot = cursor + popcount(peers & below);
     wave_sync();
     if ((peers & above) == 0) cursor = slot + 1;
+    wave_sync();
+    return slot;
+  }
+
+  // The same in far fewer instructions, but a round's rows of one digit come in any order.
+  RIFFLE_INLINE u32 any_slot(const RowDigits<Policy>& digits, u32 round) {
+    const u32 slot = shared_add(&cursors_[wave_index()][digits[round]], 1);
     wave_sync();
     return slot;
   }

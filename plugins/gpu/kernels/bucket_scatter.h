@@ -30,8 +30,7 @@ struct alignas(16) SortedTile {
         if constexpr (Policy::kStore == Store::tagged) {
           to[ranks.shift(tags[slot])] = item;
         } else {
-          const i64 id = evaluate(arguments.parameters, bit_cast<typename Policy::Lead>(item));
-          const u32 bucket = bucket_of<Policy>(job, id);
+          const u32 bucket = bucket_of_lead(arguments, item);
           const i64 shift = ranks.shift(digit_of<Policy>(job, bucket));
           to[shift] = item;
           if (Policy::kLeavesDigits && job.last_pass == 0) {
@@ -40,6 +39,54 @@ struct alignas(16) SortedTile {
         }
       }
     }
+  }
+
+  // Stores narrow items that were staged below their places, and ranked by atomics. No hardware
+  // promises to serve those in lane order, so the places are checked, and the order mended.
+  RIFFLE_INLINE void store_checked(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                   typename Policy::Lead* to) {
+    using Item = Word<sizeof(*to)>;
+    const u32* const words = items<u32>();
+    const auto digit = [&](u32 word) { return digit_of_lead(arguments, static_cast<Item>(word)); };
+    const auto tied = [&](u32 word, u32 other) {
+      return (word ^ other) >> 16 < kWave && digit(word) == digit(other);
+    };
+    const auto each_slot = [&](const auto& visit) {
+      RIFFLE_NO_UNROLL
+      for (u32 slot = tile.begin + thread_index(); slot < tile.end; slot += Policy::kThreads)
+        visit(slot);
+    };
+    auto* const out = reinterpret_cast<Item*>(to);
+
+    // A ragged tile was ranked by ballots, and takes the slow way only to keep this one simple.
+    if (tile.whole()) {
+      u32 least_fall = ~0U;
+      RIFFLE_UNROLL
+      for (u32 first = 0; first < kRows; first += Policy::kThreads) {
+        const u32 word = words[first + thread_index()];
+        (out + thread_index() + ranks.shift(digit(word)))[first] = static_cast<Item>(word);
+        least_fall = riffle_op::min(least_fall, word - words[first + thread_index() + 1]);
+      }
+      if (least_fall < kWave << 16) {
+        each_slot([&](u32 slot) {
+          const u32 next = words[slot + 1];
+          if (slot + 1 < kRows && next < words[slot] && tied(words[slot], next)) misordered = 1;
+        });
+      }
+    }
+    barrier();
+    if (tile.whole() && misordered == 0) return;
+    each_slot([&](u32 slot) {
+      const u32 word = words[slot];
+      u32 right = slot;
+      for (u32 at = slot; at > tile.begin && tied(word, words[at - 1]); --at) {
+        if (words[at - 1] > word) --right;
+      }
+      for (u32 at = slot + 1; at < tile.end && tied(word, words[at]); ++at) {
+        if (words[at] < word) ++right;
+      }
+      out[ranks.output_row(digit(word), right)] = static_cast<Item>(word);
+    });
   }
 
   RIFFLE_INLINE void store_row_numbers(const Tile<Policy>& tile, i64* to) const {
@@ -59,8 +106,19 @@ struct alignas(16) SortedTile {
   char bytes[kRows * Policy::kStagedBytes + 16];
   u16 places[kHasPlaces ? kRows : 8];
   u8 tags[Policy::kStore == Store::tagged ? kRows : 16];
+  u32 misordered;
 
  private:
+  template <class Item>
+  static RIFFLE_INLINE u32 bucket_of_lead(const Arguments<Policy>& arguments, const Item& item) {
+    return bucket_of<Policy>(arguments.job,
+                             evaluate(arguments.parameters, bit_cast<typename Policy::Lead>(item)));
+  }
+  template <class Item>
+  static RIFFLE_INLINE u32 digit_of_lead(const Arguments<Policy>& arguments, const Item& item) {
+    return digit_of<Policy>(arguments.job, bucket_of_lead(arguments, item));
+  }
+
   // Where there are more waves than digits, several share a run.
   template <class Item>
   RIFFLE_INLINE void store_runs(const Tile<Policy>& tile, Item* to) const {
@@ -125,6 +183,7 @@ RIFFLE_INLINE void move_payload(const Arguments<Policy>& arguments, const Tile<P
 template <class Policy>
 RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
   using Lead = Word<sizeof(typename Policy::Lead)>;
+  constexpr bool kChecksOrder = Policy::kRanks == Ranks::checked;
   constexpr bool kHasPayload =
       (Policy::kScalarWords | Policy::kRecordWords) != 0 || Policy::kIndices;
   const BucketJob& job = arguments.job;
@@ -142,6 +201,7 @@ RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
   const DigitCounts counts = read_digit_counts<Policy>(job, block_index());
   RowDigits<Policy> digits(arguments, tile, keys);
   digits.keep_packed();
+  if (kChecksOrder && thread_index() == 0) sorted.misordered = 0;
   sorted.ranks.count(digits);
   const u64 offset = sorted.ranks.place(tile, counts);
 
@@ -157,10 +217,12 @@ RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
 
   RowSlots<Policy> slots{};
   digits.keep_packed();
-  RIFFLE_UNROLL
-  for (u32 round = 0; round < Policy::kRounds; ++round) {
-    const u32 slot = sorted.ranks.next_slot(digits, round);
-    if constexpr (Policy::kHasLead) {
+  u32 first_place = tile.group_start(0) << 16;
+  const auto stage = [&](u32 round, u32 slot) {
+    if constexpr (kChecksOrder) {
+      sorted.template items<u32>()[slot] =
+          first_place + (round * kWave << 16) + keys.lead().groups[round].low(0);
+    } else if constexpr (Policy::kHasLead) {
       sorted.template items<Lead>()[slot] = keys.lead().groups[round].low(0);
     }
     if constexpr (Policy::kStore == Store::tagged)
@@ -168,10 +230,28 @@ RIFFLE_INLINE void scatter_tile(const Arguments<Policy>& arguments) {
     if constexpr (SortedTile<Policy>::kHasPlaces)
       sorted.places[slot] = static_cast<u16>(tile.group_start(round));
     if constexpr (Policy::kScalarWords != 0) slots.set(round, static_cast<u16>(slot));
+  };
+  // Only a stable sort keeps a ragged tile's real rows together.
+  if (Policy::kRanks != Ranks::ballot && tile.whole() && !digits.crowded()) {
+    RIFFLE_OPAQUE(first_place);  // Or both branches' words are made ahead, and spill.
+    constexpr u32 kInFlight = 4;
+    u32 drawn[kInFlight] = {};
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds + kInFlight; ++round) {
+      if (round >= kInFlight) stage(round - kInFlight, drawn[round % kInFlight]);
+      if (round < Policy::kRounds) drawn[round % kInFlight] = sorted.ranks.any_slot(digits, round);
+    }
+  } else {
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round)
+      stage(round, sorted.ranks.next_slot(digits, round));
   }
   barrier();
 
-  if constexpr (Policy::kHasLead) {
+  if constexpr (kChecksOrder) {
+    sorted.store_checked(arguments, tile,
+                         reinterpret_cast<typename Policy::Lead*>(job.lead.selected));
+  } else if constexpr (Policy::kHasLead) {
     sorted.store(arguments, tile, reinterpret_cast<typename Policy::Lead*>(job.lead.selected));
   }
   if constexpr (kHasPayload) move_payload<Policy>(arguments, tile, slots);
