@@ -12,6 +12,8 @@
 #include "riffle/options.h"
 #include "riffle/partition.h"
 #include "riffle/permute.h"
+#include "riffle/reduce.h"
 #include "riffle/runtime.h"
+#include "riffle/sparse.h"
 #include "riffle/stream.h"
 #include "riffle/type.h"

@@ -1,0 +1,157 @@
+// The method that holds one row of A in shared memory for all of its mask entries, and streams
+// their rows of B past it.
+#pragma once
+
+#include "plugins/gpu/kernels/product_sum.h"
+
+namespace riffle_gpu {
+
+// One wave's. A bitmap is exact for a window of columns from the row's first. The other columns
+// share a few further bits, and a hit there is checked by a search of the row. Graphs that are
+// numbered by falling degree, and banded matrices, have nearly all their indices in the window.
+template <class Policy>
+class alignas(16) HeldRow {
+ public:
+  using Place = typename Policy::Place;
+  using Index = typename Policy::BIndex;
+
+  // The row is not empty, and has at most 65,536 entries. Returns its first index.
+  RIFFLE_INLINE Place hold(const Operands<Policy>& operands, Row<Place> row) {
+    const Indices<Place> indices = operands.a_indices();
+    const Place origin = indices[row.first];
+    wave_sync();  // The previous row is done with.
+    RIFFLE_UNROLL
+    for (u32 first = 0; first < kWords / 4; first += kWave) {
+      if (first + lane_index() >= kWords / 4) break;
+      reinterpret_cast<Vector<16>*>(words_)[first + lane_index()] = {};
+    }
+    wave_sync();
+    for (Place at = row.first + lane_index(); at < row.end; at += kWave) {
+      const u32 bit = bit_of(indices[at] - origin);
+      shared_or(words_ + bit / 32, 1U << bit % 32);
+      if (!Policy::kCountsPairs && bit < kWindow &&
+          (at == row.first || (indices[at - 1] - origin) / 32 != bit / 32)) {
+        starts_[bit / 32] = static_cast<u16>(at - row.first);
+      }
+    }
+    wave_sync();
+    return origin;
+  }
+
+  // A team streams a row of B, in aligned vectors. With `AtEdge`, those may reach outside the
+  // array.
+  template <bool AtEdge>
+  RIFFLE_INLINE Sum<Policy> dot(const Operands<Policy>& operands, Place origin,
+                                const RowPair<Place>& rows) const {
+    const auto* const data = static_cast<const Index*>(operands.job().b.indices);
+    // Places here count from the aligned address below the array.
+    const u32 skew = low_bits(data) / sizeof(Index) % kGroup;
+    const Place first = rows.b.first + skew;
+    const Place end = rows.b.size() != 0 ? rows.b.end + skew : 0;
+    TeamSum<Policy, kLanes> team;
+    RIFFLE_NO_UNROLL
+    for (Place at = first / kGroup * kGroup + team.member() * kGroup; team.step(at < end);
+         at += kRounds * kStride) {
+      Group<Index, kGroup> groups[kRounds];
+      RIFFLE_UNROLL
+      for (u32 round = 0; round < kRounds; ++round) {
+        const Place place = at + round * kStride;
+        if (place >= end) break;
+        if constexpr (AtEdge) {
+          RIFFLE_UNROLL
+          for (u32 item = 0; item < kGroup; ++item) {
+            groups[round].set(item, data[clamp(place + item, first, end - 1) - skew]);
+          }
+        } else {
+          groups[round].template load<Policy::kLoadOnce>(data - skew + place);
+        }
+      }
+      RIFFLE_UNROLL
+      for (u32 round = 0; round < kRounds; ++round) {
+        const Place place = at + round * kStride;
+        if (place >= end) break;
+        u32 real = end - place < kGroup ? (1U << (end - place)) - 1 : (1U << kGroup) - 1;
+        if (round == 0 && place < first) real &= ~0U << (first - place);
+        probe(operands, origin, rows.a, groups[round], place - skew, real, team.own);
+      }
+    }
+    return team.total();
+  }
+
+  static RIFFLE_INLINE bool at_edge(const ProductJob& job, Row<Place> b) {
+    return b.size() != 0 &&
+           (b.first < kGroup || b.end + kGroup > static_cast<Place>(job.b.entries));
+  }
+
+ private:
+  static constexpr u32 kWindow = Policy::kWindowBits;
+  static constexpr u32 kOthers = kWindow / 4;
+  static constexpr u32 kWords = (kWindow + kOthers) / 32;
+  static constexpr u32 kLanes = Policy::kHoldLanes;
+  static constexpr u32 kGroup = Policy::kGroup;
+  static constexpr u32 kRounds = Policy::kRounds;
+  static constexpr u32 kStride = kLanes * kGroup;
+
+  static RIFFLE_INLINE u32 bit_of(Place distance) {
+    const u32 shared = kWindow | (static_cast<u32>(distance) & (kOthers - 1));
+    return distance < shared ? static_cast<u32>(distance) : shared;
+  }
+
+  // Adds the terms for a group of B's indices from `place` on. `real` marks those in the row.
+  RIFFLE_INLINE void probe(const Operands<Policy>& operands, Place origin, Row<Place> row,
+                           const Group<Index, kGroup>& group, Place place, u32 real,
+                           Sum<Policy>& sum) const {
+    Place distances[kGroup];
+    u32 words[kGroup];
+    u32 hits = 0;
+    Place reach = 0;
+    RIFFLE_UNROLL
+    for (u32 item = 0; item < kGroup; ++item) {
+      distances[item] = bit_cast<Index>(group.low(item)) - origin;
+      reach |= distances[item];
+      const u32 bit = bit_of(distances[item]);
+      words[item] = words_[bit / 32];
+      hits = funnel_shift(hits, funnel_shift(words[item], words[item], bit), 1);
+    }
+    hits = hits >> (32 - kGroup) & real;
+    if (hits != 0 && reach >= kWindow) {
+      RIFFLE_NO_UNROLL
+      for (u32 item = 0; hits != 0; ++item, hits >>= 1) {
+        if ((hits & 1) == 0) continue;
+        const Place index = operands.b_indices()[place + item];
+        const u32 bit = bit_of(index - origin);
+        const Place at = bit < kWindow ? row.first + rank(words_[bit / 32], bit)
+                                       : operands.a_indices().nearest(row.first, row.end, index);
+        if (bit < kWindow || operands.a_indices()[at] == index) sum.add(operands, at, place + item);
+      }
+    }
+    if constexpr (Policy::kCountsPairs) {
+      sum.found += popcount(hits);
+    } else if (hits != 0) {
+      // The loads come first, so that all are in flight at once.
+      riffle_op::Key0 as[kGroup] = {};
+      riffle_op::Key1 bs[kGroup] = {};
+      RIFFLE_UNROLL
+      for (u32 item = 0; item < kGroup; ++item) {
+        if ((hits >> item & 1) == 0) continue;
+        as[item] =
+            operands.a_value(row.first + rank(words[item], static_cast<u32>(distances[item])));
+        bs[item] = operands.b_value(place + item);
+      }
+      RIFFLE_UNROLL
+      for (u32 item = 0; item < kGroup; ++item) {
+        if ((hits >> item & 1) != 0) sum.add_values(operands, as[item], bs[item]);
+      }
+    }
+  }
+
+  // The place in the row of a bit of the window.
+  RIFFLE_INLINE u32 rank(u32 word, u32 bit) const {
+    return Policy::kCountsPairs ? 0 : starts_[bit / 32] + popcount(word & ((1U << bit % 32) - 1));
+  }
+
+  u32 words_[kWords];
+  u16 starts_[Policy::kCountsPairs ? 8 : kWindow / 32];  // Of the words that have a bit set.
+};
+
+}  // namespace riffle_gpu

@@ -1,0 +1,40 @@
+// What the host passes to the sparse kernels. Both sides compile this file.
+#pragma once
+
+#include "plugins/common/dot_method.h"
+#include "plugins/gpu/kernels/arguments.h"
+
+namespace riffle_gpu {
+
+// The values of A and of B are the kernel's two keys.
+struct Pattern {
+  i64 rows;
+  i64 columns;
+  i64 entries;
+  const void* offsets;
+  const void* indices;
+};
+
+// plugin_sparse.h describes the arrays.
+struct ProductJob : Job {
+  Pattern a;
+  Pattern b;
+  Pattern mask;
+  const void* mask_values;
+  u8* methods;
+  void* entry_rows;
+  const i64* order;
+  const i64* groups;
+  u8* present;
+  void* values;
+  void* pieces;  // Two for each block; see product_split.h.
+  riffle_sparse::Thresholds limits;
+  u32 chosen;
+};
+
+// The items of each row that a lane merges before its wave loads more.
+constexpr u32 kPathSteps = 8;
+// The mask entries that a lane classifies.
+constexpr u32 kClassifyRounds = 4;
+
+}  // namespace riffle_gpu

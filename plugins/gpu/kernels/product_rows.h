@@ -1,0 +1,126 @@
+// The two rows that a mask entry pairs, and searches in sorted indices.
+#pragma once
+
+#include "plugins/gpu/kernels/product_job.h"
+#include "plugins/gpu/kernels/tile.h"
+
+namespace riffle_gpu {
+
+RIFFLE_INLINE u32 lowest_lane(LaneMask lanes) { return popcount(~lanes & (lanes - 1)); }
+
+// Indices or offsets. `Place` is unsigned and holds either, with a bit to spare. The optimiser
+// removes the test of the width, unless a search picks between arrays of different widths.
+template <class Place>
+struct Indices {
+  static constexpr Place kPastAll = ~Place{0};
+
+  RIFFLE_INLINE Place operator[](Place at) const {
+    return wide ? static_cast<Place>(static_cast<const u64*>(data)[at])
+                : static_cast<const u32*>(data)[at];
+  }
+  RIFFLE_INLINE Place before(Place at, Place end) const {
+    return at < end ? (*this)[at] : kPastAll;
+  }
+
+  // The first place whose item is not below `index`, or else the last. The range is not empty.
+  RIFFLE_INLINE Place nearest(Place first, Place end, Place index) const {
+    for (Place span = end - first; span > 1; span -= span / 2) {
+      if ((*this)[first + span / 2 - 1] < index) first += span / 2;
+    }
+    return first;
+  }
+
+  // The same by a whole wave, in fewer trips to memory. With no such item it gives `end`.
+  RIFFLE_INLINE Place wave_lower_bound(Place first, Place end, Place index) const {
+    while (first < end) {
+      const Place stride = (end - first) / kWave + 1;
+      const Place probe = first + (lane_index() + 1) * stride - 1;
+      first += popcount(ballot(before(probe, end) < index)) * stride;
+      if (first + stride - 1 < end) end = first + stride - 1;
+    }
+    return first;
+  }
+
+  const void* data;
+  bool wide;
+};
+
+template <class Place>
+struct Row {
+  RIFFLE_INLINE Place size() const { return end - first; }
+
+  Place first;
+  Place end;
+};
+
+// A mask entry's work. With both rows empty it is none.
+template <class Place>
+struct RowPair {
+  RIFFLE_INLINE bool a_is_shorter() const { return a.size() <= b.size(); }
+  RIFFLE_INLINE Place shorter() const { return a_is_shorter() ? a.size() : b.size(); }
+
+  Row<Place> a;
+  Row<Place> b;
+};
+
+// The kernel's matrices. A policy gives the bytes of each one's indices, 0 if it is dense.
+template <class Policy>
+struct Operands {
+  using Place = typename Policy::Place;
+  static constexpr bool kADense = Policy::kAIndexBytes == 0;
+  static constexpr bool kBDense = Policy::kBIndexBytes == 0;
+
+  RIFFLE_INLINE const ProductJob& job() const { return arguments.job; }
+  RIFFLE_INLINE Indices<Place> a_indices() const {
+    return {job().a.indices, Policy::kAIndexBytes == 8};
+  }
+  RIFFLE_INLINE Indices<Place> b_indices() const {
+    return {job().b.indices, Policy::kBIndexBytes == 8};
+  }
+  static RIFFLE_INLINE Indices<Place> of_mask(const void* data) {
+    return {data, Policy::kMaskIndexBytes == 8};
+  }
+
+  RIFFLE_INLINE RowPair<Place> rows(Place a, Place b) const {
+    return {row<Policy::kAIndexBytes>(job().a, a), row<Policy::kBIndexBytes>(job().b, b)};
+  }
+  RIFFLE_INLINE RowPair<Place> rows_of_entry(Place entry) const {
+    if constexpr (Policy::kOneEntry) {
+      return {{0, static_cast<Place>(job().a.entries)}, {0, static_cast<Place>(job().b.entries)}};
+    } else {
+      return rows(of_mask(job().entry_rows)[entry], of_mask(job().mask.indices)[entry]);
+    }
+  }
+
+  RIFFLE_INLINE auto a_value(Place at) const {
+    return value<riffle_op::Key0, Policy::kAValues>(0, at);
+  }
+  RIFFLE_INLINE auto b_value(Place at) const {
+    return value<riffle_op::Key1, Policy::kBValues>(1, at);
+  }
+
+  const Arguments<Policy>& arguments;
+
+ private:
+  template <u32 IndexBytes>
+  static RIFFLE_INLINE Row<Place> row(const Pattern& matrix, Place number) {
+    if constexpr (IndexBytes == 0) {
+      const auto columns = static_cast<Place>(matrix.columns);
+      return {number * columns, (number + 1) * columns};
+    } else {
+      const Indices<Place> offsets{matrix.offsets, IndexBytes == 8};
+      return {offsets[number], offsets[number + 1]};
+    }
+  }
+
+  template <class T, bool Stored>
+  RIFFLE_INLINE T value(u32 key, Place at) const {
+    if constexpr (Stored) {
+      return static_cast<const T*>(arguments.keys[key])[at];
+    } else {
+      return {1};
+    }
+  }
+};
+
+}  // namespace riffle_gpu
