@@ -26,10 +26,15 @@ double median_seconds(const Timer& time) {
   return runs[kRepeats / 2];
 }
 
+double slow_seconds(const Timer& time) {
+  const double first = time();
+  return first < 1 ? std::min(first, time()) : first;
+}
+
 void run_race(benchmark::State& state, const Race& race, double target) {
   double best = 0;
   for (const Contender& peer : race.peers) {
-    const double seconds = median_seconds(peer.time);
+    const double seconds = peer.slow ? slow_seconds(peer.time) : median_seconds(peer.time);
     state.counters[peer.name + "_us"] = seconds * 1e6;
     if (best == 0 || seconds < best) {
       best = seconds;
@@ -58,6 +63,7 @@ class RatioReporter : public benchmark::BenchmarkReporter {
 
   void ReportRuns(const std::vector<Run>& runs) override {
     for (const Run& run : runs) {
+      if (run.counters.empty()) continue;
       const auto value = [&](const char* name) { return run.counters.at(name).value; };
       const char* verdict = value("ratio") >= value("target") ? "met" : "missed";
       fmt::print("{:<44}{:>10.2f}{:>10.2f}{:>10.2f}{:>7.2f}{:>7.2f} {:<7}{}\n",
@@ -72,8 +78,15 @@ class RatioReporter : public benchmark::BenchmarkReporter {
 }  // namespace
 
 void add_race(const std::string& name, double target, std::function<Race()> prepare) {
-  const auto run = [target, prepare = std::move(prepare)](benchmark::State& state) {
-    run_race(state, prepare(), target);
+  const auto run = [name, target, prepare = std::move(prepare)](benchmark::State& state) {
+    try {
+      run_race(state, prepare(), target);
+    } catch (const std::exception& error) {  // The other rows still run.
+      any_wrong = true;
+      state.counters.clear();
+      state.SkipWithError(error.what());
+      fmt::print("{:<44}FAILED: {}\n", name, error.what());
+    }
   };
   benchmark::RegisterBenchmark(name.c_str(), run)
       ->Iterations(1)

@@ -13,6 +13,7 @@ using Timer = std::function<double()>;
 struct Contender {
   std::string name;
   Timer time;
+  bool slow = false;  // Then it runs once, or twice if that takes under a second.
 };
 
 // One row of the report. Its timers own the data, which is freed when the row is done.
@@ -32,7 +33,7 @@ struct Suite {
   explicit Suite(void (*add)()) noexcept;
 };
 
-// Runs the rows that Google Benchmark's flags select. Returns 1 if any output was wrong.
+// Runs the rows that Google Benchmark's flags select. Returns 1 if any failed or was wrong.
 int run_races(int argc, char** argv);
 
 }  // namespace riffle::bench

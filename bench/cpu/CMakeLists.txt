@@ -1,6 +1,5 @@
-find_package(OpenMP REQUIRED COMPONENTS CXX)
-
 riffle_sources(sources *.cpp)
+list(FILTER sources EXCLUDE REGEX "/sparse\\.cpp$")
 add_executable(riffle_bench_cpu ${sources} ../main.cpp)
 target_link_libraries(riffle_bench_cpu PRIVATE riffle_bench_harness OpenMP::OpenMP_CXX)
 add_dependencies(riffle_bench_cpu riffle_cpu)
@@ -15,6 +14,20 @@ if(RIFFLE_CCCL_INCLUDE_DIR)
     RIFFLE_HAS_THRUST THRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP)
 else()
   message(STATUS "No CCCL headers (RIFFLE_CCCL_INCLUDE_DIR): the CPU benchmark leaves Thrust out")
+endif()
+
+# A program of its own, since GraphBLAS may bring another OpenMP runtime.
+set(RIFFLE_GRAPHBLAS_ROOT "" CACHE PATH "The GraphBLAS to race against, if not the system's")
+find_path(graphblas_headers GraphBLAS.h
+  HINTS ${RIFFLE_GRAPHBLAS_ROOT}/include PATH_SUFFIXES suitesparse NO_CACHE)
+find_library(graphblas_library graphblas HINTS ${RIFFLE_GRAPHBLAS_ROOT}/lib NO_CACHE)
+if(graphblas_headers AND graphblas_library)
+  add_executable(riffle_bench_sparse sparse.cpp ../main.cpp)
+  target_include_directories(riffle_bench_sparse SYSTEM PRIVATE ${graphblas_headers})
+  target_link_libraries(riffle_bench_sparse PRIVATE riffle_bench_graphs ${graphblas_library})
+  add_dependencies(riffle_bench_sparse riffle_cpu)
+else()
+  message(STATUS "No GraphBLAS (RIFFLE_GRAPHBLAS_ROOT): the CPU's sparse benchmark is left out")
 endif()
 
 # Clang warns of what libstdc++ 12's own std::stable_sort calls.

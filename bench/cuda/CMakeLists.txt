@@ -18,5 +18,5 @@ target_link_libraries(riffle_cub_peers PUBLIC riffle riffle_internal CUDA::cuda_
 
 riffle_sources(sources *.cpp)
 add_executable(riffle_bench_cuda ${sources})
-target_link_libraries(riffle_bench_cuda 
-  PRIVATE riffle_bench_harness riffle_cub_peers CUDA::cublas CUDA::cusparse)
+target_link_libraries(riffle_bench_cuda
+  PRIVATE riffle_bench_graphs riffle_cub_peers CUDA::cublas CUDA::cusparse)
