@@ -32,7 +32,9 @@ void lend_scratch(StreamState& stream, const Buffer& scratch, const riffle_works
   stream.fill(call.state, 0, call.state_bytes);
 }
 
-Explanation::Launch convert(const riffle_launch& launch, const DeviceInfo& device) {
+}  // namespace
+
+Explanation::Launch explain_launch(const riffle_launch& launch, const DeviceInfo& device) {
   const auto resident = static_cast<double>(launch.block * launch.blocks_per_multiprocessor);
   const auto room = static_cast<double>(device.threads_per_multiprocessor);
   return {.kernel = launch.kernel,
@@ -43,8 +45,6 @@ Explanation::Launch convert(const riffle_launch& launch, const DeviceInfo& devic
           .blocks_per_multiprocessor = launch.blocks_per_multiprocessor,
           .occupancy = room > 0 ? resident / room : 0};
 }
-
-}  // namespace
 
 void submit(StreamState& stream, const Recipe& recipe, riffle_call& call, Arguments& arguments,
             const Options& options, bool may_fault) {
@@ -74,7 +74,7 @@ Explanation explain_plan(const Device& device, const Recipe& recipe, std::int64_
   explanation.policy = policy.settings;
   explanation.scratch_bytes = ScratchLayout(plan->workspace(rows)).bytes;
   plan->describe(rows, LaunchObserver([&](const riffle_launch& launch) {
-                   explanation.launches.push_back(convert(launch, device.info()));
+                   explanation.launches.push_back(explain_launch(launch, device.info()));
                    return RIFFLE_OK;
                  }));
   explanation.kernels = plan->kernels();

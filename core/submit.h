@@ -11,6 +11,7 @@ namespace riffle::detail {
 void submit(StreamState& stream, const Recipe& recipe, riffle_call& call, Arguments& arguments,
             const Options& options, bool may_fault = false);
 
+Explanation::Launch explain_launch(const riffle_launch& launch, const DeviceInfo& device);
 Explanation explain_plan(const Device& device, const Recipe& recipe, std::int64_t rows,
                          const Options& options);
 std::size_t plan_scratch_bytes(const Device& device, const Recipe& recipe, std::int64_t rows,
