@@ -139,6 +139,7 @@ class ReducePlan : public plugin::Plan {
   ProgramText text(const char* name, const char* function) const {
     Constants constants;
     constants.add("bool", "kNarrow", narrow_)
+        .add("u32", "kHeldKeys", table_.held_keys())
         .add("bool", "kExclusive", exclusive_)
         .add("u32", "kWaveSpan", std::bit_ceil(waves()));
     return {{kTileKernels, kTileStateKernels, kFold, scans_ ? kScan : kReduce},

@@ -52,6 +52,12 @@ void Table::hold_small_records() {
   }
 }
 
+std::uint32_t Table::held_keys() const {
+  std::uint32_t mask = 0;
+  for (std::size_t key = 0; key < keys.size(); ++key) mask |= keys[key].held ? 1U << key : 0;
+  return mask;
+}
+
 std::uint32_t Table::held_bytes() const {
   std::uint32_t bytes = lead && lead_key < 0 ? lead->bytes : 0;
   for (const Key& key : keys) bytes += key.held ? key.bytes : 0;

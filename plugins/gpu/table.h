@@ -63,6 +63,8 @@ class Table {
   // Also holds the keys that are records of a word's size.
   void hold_small_records();
 
+  // A bit for each, as in Job::aligned, for a table with no lead.
+  std::uint32_t held_keys() const;
   // A row's bytes in registers.
   std::uint32_t held_bytes() const;
   // The rows that a lane can load at once, with vectors of this size.

@@ -30,6 +30,7 @@ struct SampleFold {
   static constexpr bool kLoadOnce = Narrow;
   static constexpr bool kNarrow = Narrow;
   static constexpr bool kExclusive = Narrow;
+  static constexpr u32 kHeldKeys = 1;
   static constexpr int kLeadKey = -1;
   static constexpr u32 kKeySlots = 1;
   static constexpr u32 kPayloadSlots = 1;

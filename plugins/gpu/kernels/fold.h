@@ -97,29 +97,54 @@ struct BlockFold {
   Accumulator waves[kWaves];
 };
 
-// A tile's keys, in a block's registers.
+// A tile's terms. The keys of a whole, aligned tile are held in registers. Any other's are read
+// where they lie, in a loop that stays rolled, which halves the time to compile.
 template <class Policy>
 class TileTerms {
  public:
   using Monoid = WaveMonoid<Policy::kNarrow>;
   using Value = typename Monoid::Value;
+  // For each of a group's rows, the group's terms up to that row's.
+  using Prefixes = Value[Policy::kGroup];
 
   RIFFLE_INLINE void load(const Arguments<Policy>& arguments, const Tile<Policy>& tile) {
-    keys_.load(arguments, tile);
+    if (is_held(arguments, tile)) keys_.load_vectors(arguments, tile);
   }
 
-  // A place outside the data has the identity. A `Whole` tile has no such place.
-  template <bool Whole>
-  RIFFLE_INLINE Value term(const Arguments<Policy>& arguments, const Tile<Policy>& tile, u32 round,
-                           u32 index) const {
-    const Value value = Monoid::narrow(keys_.result(arguments, tile, round, index));
-    const u32 place = Tile<Policy>::group_start(round) + index;
-    return Whole || place - tile.begin < tile.end - tile.begin ? value : Monoid::identity();
+  // Calls body(round, prefixes) for each of the thread's groups. A place outside the data has the
+  // identity.
+  template <class Body>
+  RIFFLE_INLINE void for_each_group(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                    const Body& body) const {
+    if (is_held(arguments, tile)) {
+      RIFFLE_UNROLL
+      for (u32 round = 0; round < Policy::kRounds; ++round) {
+        with_group(round, body, [&](u32 index) {
+          return Monoid::narrow(keys_.result(arguments, tile, round, index));
+        });
+      }
+      return;
+    }
+    RIFFLE_NO_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round) {
+      const u32 start = Tile<Policy>::group_start(round);
+      const i64 row = tile.origin + start;
+      with_group(round, body, [&](u32 index) {
+        if (start + index - tile.begin >= tile.end - tile.begin) return Monoid::identity();
+        return Monoid::narrow(Policy::Keys::result_in_row(arguments, row + index));
+      });
+    }
   }
 
   // If the monoid commutes, this thread's terms; and otherwise its wave's, in every lane.
   RIFFLE_INLINE Value share(const Arguments<Policy>& arguments, const Tile<Policy>& tile) const {
-    return tile.whole() ? fold<true>(arguments, tile) : fold<false>(arguments, tile);
+    const Monoid combine;
+    Value total = Monoid::identity();
+    for_each_group(arguments, tile, [&](u32, const Prefixes& prefixes) {
+      const Value group = prefixes[Policy::kGroup - 1];
+      total = combine(total, riffle_op::kCommutes ? group : wave_scan(group, combine));
+    });
+    return riffle_op::kCommutes ? total : shuffle_value(total, kWave - 1);
   }
 
   RIFFLE_INLINE Accumulator wave_total(const Arguments<Policy>& arguments,
@@ -129,21 +154,19 @@ class TileTerms {
   }
 
  private:
-  template <bool Whole>
-  RIFFLE_INLINE Value fold(const Arguments<Policy>& arguments, const Tile<Policy>& tile) const {
-    const Monoid combine;
-    Value total = Monoid::identity();
+  static RIFFLE_INLINE bool is_held(const Arguments<Policy>& arguments, const Tile<Policy>& tile) {
+    return tile.whole() && arguments.job.aligned == Policy::kHeldKeys;
+  }
+
+  template <class Body, class Term>
+  static RIFFLE_INLINE void with_group(u32 round, const Body& body, const Term& term) {
+    Prefixes prefixes;
+    prefixes[0] = term(0);
     RIFFLE_UNROLL
-    for (u32 round = 0; round < Policy::kRounds; ++round) {
-      Value group = term<Whole>(arguments, tile, round, 0);
-      RIFFLE_UNROLL
-      for (u32 index = 1; index < Policy::kGroup; ++index) {
-        group = combine(group, term<Whole>(arguments, tile, round, index));
-      }
-      if constexpr (!riffle_op::kCommutes) group = wave_scan(group, combine);
-      total = round == 0 ? group : combine(total, group);
+    for (u32 index = 1; index < Policy::kGroup; ++index) {
+      prefixes[index] = Monoid{}(prefixes[index - 1], term(index));
     }
-    return riffle_op::kCommutes ? total : shuffle_value(total, kWave - 1);
+    body(round, prefixes);
   }
 
   typename Policy::Keys keys_;

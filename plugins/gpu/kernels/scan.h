@@ -18,13 +18,23 @@ class alignas(16) WaveResults {
                            const TileTerms<Policy>& terms, const Accumulator& before) {
     const u32 start = wave_index() * kRows;
     Output* const output = reinterpret_cast<Output*>(arguments.job.lead.selected) + tile.origin;
-    if (!tile.whole()) {
-      scan<false>(arguments, tile, terms, before, staged_);
-    } else if (kPacked && low_bits(output) % (kGroup * sizeof(Output)) == 0) {
-      return scan<true>(arguments, tile, terms, before, output + start);
-    } else {
-      scan<true>(arguments, tile, terms, before, staged_);
-    }
+    const bool direct =
+        kPacked && tile.whole() && low_bits(output) % (kGroup * sizeof(Output)) == 0;
+    const Monoid combine;
+    Value earlier_rounds = Monoid::identity();
+    terms.for_each_group(arguments, tile, [&](u32 round, const Prefixes& prefixes) {
+      const Value through = wave_scan(prefixes[kGroup - 1], combine);
+      const Value in_wave = combine(earlier_rounds, Monoid::below(through, prefixes[kGroup - 1]));
+      earlier_rounds = combine(earlier_rounds, shuffle_value(through, kWave - 1));
+      const auto results = finish(riffle_op::combine(before, Monoid::widen(in_wave)), prefixes);
+      const u32 place = (round * kWave + lane_index()) * kGroup;
+      if (direct) {
+        store(results, output + start + place);
+      } else {
+        store(results, staged_ + place);
+      }
+    });
+    if (direct) return;
     wave_sync();
     const u32 begin = clamp(tile.begin, start, start + kRows);
     const u32 end = clamp(tile.end, start, start + kRows);
@@ -36,47 +46,34 @@ class alignas(16) WaveResults {
  private:
   using Monoid = typename TileTerms<Policy>::Monoid;
   using Value = typename Monoid::Value;
+  using Prefixes = typename TileTerms<Policy>::Prefixes;
   static constexpr u32 kGroup = Policy::kGroup;
   static constexpr u32 kRows = kWave * kGroup * Policy::kRounds;
   // Whether a group's results make one word. If not, a group is one row.
   static constexpr bool kPacked = 16 % sizeof(Output) == 0;
 
-  template <bool Whole>
-  static RIFFLE_INLINE void scan(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
-                                 const TileTerms<Policy>& terms, const Accumulator& before,
-                                 Output* results) {
-    const Monoid combine;
-    Value earlier_rounds = Monoid::identity();
-    RIFFLE_UNROLL
-    for (u32 round = 0; round < Policy::kRounds; ++round) {
-      Value within[kGroup];  // Each through its own row.
-      RIFFLE_UNROLL
-      for (u32 index = 0; index < kGroup; ++index) {
-        const Value term = terms.template term<Whole>(arguments, tile, round, index);
-        within[index] = index == 0 ? term : combine(within[index - 1], term);
-      }
-      const Value through = wave_scan(within[kGroup - 1], combine);
-      const Value in_wave = combine(earlier_rounds, Monoid::below(through, within[kGroup - 1]));
-      earlier_rounds = combine(earlier_rounds, shuffle_value(through, kWave - 1));
-      store(riffle_op::combine(before, Monoid::widen(in_wave)), within,
-            results + (round * kWave + lane_index()) * kGroup);
-    }
-  }
-
-  static RIFFLE_INLINE void store(const Accumulator& before, const Value (&within)[kGroup],
-                                  Output* to) {
+  static RIFFLE_INLINE auto finish(const Accumulator& before, const Prefixes& prefixes) {
     const auto result = [&](u32 index) {
       const u32 rows = Policy::kExclusive ? index : index + 1;
       return riffle_op::finish(
-          rows == 0 ? before : riffle_op::combine(before, Monoid::widen(within[rows - 1])));
+          rows == 0 ? before : riffle_op::combine(before, Monoid::widen(prefixes[rows - 1])));
     };
     if constexpr (kPacked) {
       Group<Output, kGroup> group;
       RIFFLE_UNROLL
       for (u32 index = 0; index < kGroup; ++index) group.set(index, result(index));
-      group.store(to);
+      return group;
     } else {
-      *to = result(0);
+      return result(0);
+    }
+  }
+
+  template <class Results>
+  static RIFFLE_INLINE void store(const Results& results, Output* to) {
+    if constexpr (kPacked) {
+      results.store(to);
+    } else {
+      *to = results;
     }
   }
 

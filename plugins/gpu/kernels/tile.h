@@ -54,22 +54,26 @@ struct HeldColumn {
   template <class Wanted>
   RIFFLE_INLINE void load(const void* column, const Tile<Policy>& tile, bool aligned,
                           const Wanted& wanted) {
+    if (aligned && tile.whole()) return load_vectors(column, tile, wanted);
     const T* items = static_cast<const T*>(column) + tile.origin;
-    if (aligned && tile.whole()) {
-      items += Tile<Policy>::group_start(0);
-      RIFFLE_UNROLL
-      for (u32 round = 0; round < Policy::kRounds; ++round) {
-        if (!wanted(round)) continue;
-        groups[round].template load<Policy::kLoadOnce>(items + round * kWave * Policy::kGroup);
-      }
-      return;
-    }
     RIFFLE_UNROLL
     for (u32 round = 0; round < Policy::kRounds; ++round) {
       RIFFLE_UNROLL
       for (u32 index = 0; index < Policy::kGroup; ++index) {
         groups[round].set(index, items[tile.nearest(Tile<Policy>::group_start(round) + index)]);
       }
+    }
+  }
+
+  // The same for a tile that is whole and aligned.
+  template <class Wanted>
+  RIFFLE_INLINE void load_vectors(const void* column, const Tile<Policy>& tile,
+                                  const Wanted& wanted) {
+    const T* items = static_cast<const T*>(column) + tile.origin + Tile<Policy>::group_start(0);
+    RIFFLE_UNROLL
+    for (u32 round = 0; round < Policy::kRounds; ++round) {
+      if (!wanted(round)) continue;
+      groups[round].template load<Policy::kLoadOnce>(items + round * kWave * Policy::kGroup);
     }
   }
 
@@ -80,6 +84,7 @@ struct HeldColumn {
 template <class Policy, int Index, class T, bool Held>
 struct Key {
   RIFFLE_INLINE void load(const void* const*, const Job&, const Tile<Policy>&) {}
+  RIFFLE_INLINE void load_vectors(const void* const*, const Tile<Policy>&) {}
   RIFFLE_INLINE const T& get(const void* const* keys, const Tile<Policy>& tile, u32 round,
                              u32 index) const {
     const u32 place = tile.nearest(Tile<Policy>::group_start(round) + index);
@@ -98,6 +103,9 @@ struct Key<Policy, Index, T, true> : Key<Policy, Index, T, false> {
   RIFFLE_INLINE void load(const void* const* keys, const Job& job, const Tile<Policy>& tile) {
     constexpr int kBit = Index == Policy::kLeadKey ? kMostHeldKeys : Index;
     held.load(keys[Index], tile, (job.aligned >> kBit & 1) != 0, [](u32) { return true; });
+  }
+  RIFFLE_INLINE void load_vectors(const void* const* keys, const Tile<Policy>& tile) {
+    held.load_vectors(keys[Index], tile, [](u32) { return true; });
   }
   RIFFLE_INLINE T get(const void* const*, const Tile<Policy>&, u32 round, u32 index) const {
     return bit_cast<T>(held.groups[round].get(index));
@@ -135,6 +143,12 @@ struct KeySet : Keys... {
   RIFFLE_INLINE void load([[maybe_unused]] const Arguments<Policy>& arguments,
                           [[maybe_unused]] const Tile<Policy>& tile) {
     (Keys::load(arguments.keys, arguments.job, tile), ...);
+  }
+
+  // The same for a whole tile, where every held key is aligned.
+  RIFFLE_INLINE void load_vectors([[maybe_unused]] const Arguments<Policy>& arguments,
+                                  [[maybe_unused]] const Tile<Policy>& tile) {
+    (Keys::load_vectors(arguments.keys, tile), ...);
   }
 
   static RIFFLE_INLINE void prefetch_keys([[maybe_unused]] const Arguments<Policy>& arguments,
