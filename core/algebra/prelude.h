@@ -177,13 +177,14 @@ struct Extreme {
       return (Least ? b < a : a < b) ? b : a;
     }
   }
-  // The multiply of min_plus and max_plus. The integers' identity stands for infinity, and their
-  // sum saturates.
+  // The multiply of min_plus and max_plus. The integers' identity stands for infinity, unless it
+  // is 0, and their sum saturates.
   template <class T>
   static RIFFLE_INLINE T extend(T a, T b) {
     const T sum = add(a, b);
     if constexpr (!kFloating<T> && !kSame<T, bool>) {
-      if (a == identity<T>() || b == identity<T>()) return identity<T>();
+      const bool infinite = a == identity<T>() || b == identity<T>();
+      if (infinite && identity<T>() != 0) return identity<T>();
       if (b > 0 ? sum < a : sum > a) return b > 0 ? highest<T>() : lowest<T>();
     }
     return sum;

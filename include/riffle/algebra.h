@@ -77,6 +77,7 @@ class RIFFLE_API Semiring {
 
  private:
   friend class detail::Algebra;
+  friend struct detail::Access;
   Semiring(std::uint32_t monoid, std::uint32_t term) : add_(monoid), term_(term) {}
 
   Monoid add_;

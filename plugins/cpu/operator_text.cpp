@@ -25,9 +25,6 @@ constexpr const char* kFolds =
 constexpr const char* kFold =
 #include "plugins/cpu/text/fold_text.cpp.inc"
     ;
-constexpr const char* kTerms =
-#include "plugins/cpu/text/terms_text.cpp.inc"
-    ;
 
 }  // namespace
 
@@ -50,11 +47,8 @@ Library compile_bucket_function(const riffle_operator& op, const riffle_cache& c
   return compile_text(op, cache, "identify", kIdentify);
 }
 
-Library compile_algebra(const riffle_signature& signature, const riffle_cache& cache) {
-  std::string entries;
-  if (signature.algebra->term == RIFFLE_TERM_TEXT) entries += kTerms;
-  if (signature.algebra->monoid == RIFFLE_MONOID_TEXT) entries.append(kFolds).append(kFold);
-  return compile_text(*signature.op, cache, "fold", entries);
+Library compile_algebra(const riffle_operator& op, const riffle_cache& cache) {
+  return compile_text(op, cache, "fold", std::string(kFolds) + kFold);
 }
 
 }  // namespace riffle::cpu

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "plugins/cpu/text/library.h"
-#include "riffle/plugin_algebra.h"
+#include "riffle/plugin.h"
 
 namespace riffle::cpu {
 
@@ -13,7 +13,7 @@ Library compile_text(const riffle_operator& op, const riffle_cache& cache, const
 // The libraries define riffle_classify and riffle_identify.
 Library compile_predicate(const riffle_operator& op, const riffle_cache& cache);
 Library compile_bucket_function(const riffle_operator& op, const riffle_cache& cache);
-// It defines riffle_terms if the term is text, and riffle_fold_kernels if the monoid is.
-Library compile_algebra(const riffle_signature& signature, const riffle_cache& cache);
+// It defines the functions of text/fold_text.cpp.
+Library compile_algebra(const riffle_operator& op, const riffle_cache& cache);
 
 }  // namespace riffle::cpu

@@ -34,7 +34,8 @@ std::vector<int> supported_archs() {
 
 // NVRTC writes "operator(1):" where the other backends' compilers write "operator:1:".
 std::string with_colons(const std::string& log) {
-  return std::regex_replace(log, std::regex(R"((operator|definitions)\((\d+)\):)"), "$1:$2:");
+  return std::regex_replace(log, std::regex(R"((operator|definitions|monoid|identity)\((\d+)\):)"),
+                            "$1:$2:");
 }
 
 class Nvrtc : public gpu::Compiler {

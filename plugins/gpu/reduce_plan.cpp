@@ -53,6 +53,7 @@ class ReducePlan : public plugin::Plan {
         op_source_(request.signature.op->source),
         exclusive_(request.signature.primitive == RIFFLE_EXCLUSIVE_SCAN),
         scans_(exclusive_ || request.signature.primitive == RIFFLE_INCLUSIVE_SCAN),
+        commutes_(request.signature.algebra->monoid != RIFFLE_MONOID_TEXT),
         narrow_(sums_in_a_word(request.signature)),
         accumulator_bytes_(bytes_of(request.signature.algebra->accumulator)),
         output_bytes_(bytes_of(request.signature.algebra->output)),
@@ -91,7 +92,7 @@ class ReducePlan : public plugin::Plan {
     if (scans_ && call.rows == 0) return;
     const Addresses at{call.keys, nullptr, nullptr};
     Job job{};
-    table_.lay_out(job, call, at, group_, policy_.tile_rows());
+    table_.lay_out(job, call, at, group(), policy_.tile_rows());
     if (call.rows == 0) job.tiles = 0;
     job.prefetch_tiles = policy_.prefetch_tiles;
     job.state_words = (call.state_bytes - sizeof(Control)) / sizeof(std::uint32_t);
@@ -107,29 +108,37 @@ class ReducePlan : public plugin::Plan {
  private:
   void fit_tile() {
     const riffle_device_info& device = device_.info();
-    // A wide struct needs all the registers that a thread can have.
+    // A wide struct needs all the registers that a thread can have, and much shared memory.
     if (accumulator_bytes_ > 16) {
       const auto wave = static_cast<std::uint32_t>(device.wave_width);
-      policy_.block_threads =
-          std::min(policy_.block_threads, accumulator_bytes_ > 64 ? 2 * wave : 256);
+      policy_.block_threads = std::min(policy_.block_threads, accumulator_bytes_ > 64 ? wave : 256);
       policy_.min_blocks = 1;
     }
-    std::uint32_t most_group = table_.rows_per_vector(policy_.vector_bytes);
-    if (scans_) most_group = 16 % output_bytes_ == 0 ? std::min(most_group, 16 / output_bytes_) : 1;
-    const std::uint32_t row_bytes =
-        std::max(table_.held_bytes(), accumulator_bytes_ > 8 ? accumulator_bytes_ : 0);
-    group_ = policy_.fit_tile(device, std::min(row_bytes, 256U), most_group,
-                              [this] { return shared_bytes(); });
+    most_group_ = table_.rows_per_vector(policy_.vector_bytes);
+    if (scans_) {
+      most_group_ = 16 % output_bytes_ == 0 ? std::min(most_group_, 16 / output_bytes_) : 1;
+    }
+    const std::uint32_t struct_bytes = accumulator_bytes_ > 8 ? accumulator_bytes_ : 0;
+    policy_.fit_tile(device, std::max(table_.held_bytes(), struct_bytes), most_group_,
+                     [this] { return shared_bytes(); });
   }
 
+  // The rows that a lane loads at once.
+  std::uint32_t group() const {
+    return std::min(most_group_, std::bit_floor(policy_.items_per_thread));
+  }
+  std::uint32_t rounds() const { return policy_.items_per_thread / group(); }
   std::uint32_t waves() const {
     return policy_.block_threads / static_cast<std::uint32_t>(device_.info().wave_width);
   }
 
-  // FoldExchange, and for a scan each wave's WaveResults.
+  // The size of ScanShared, or of ReduceShared.
   std::uint32_t shared_bytes() const {
     const std::uint32_t exchange = (32 + 5 * waves() * accumulator_bytes_ + 15) / 16 * 16;
-    return exchange + (scans_ ? policy_.tile_rows() * output_bytes_ + 16 * waves() : 0);
+    const std::uint32_t groups =
+        policy_.block_threads * (rounds() | 1) * (narrow_ ? 4 : accumulator_bytes_);
+    if (!scans_) return exchange + (commutes_ ? groups / waves() : groups);
+    return exchange + 2 * groups + policy_.tile_rows() * output_bytes_ + 16 * waves();
   }
 
   std::uint32_t grid(const Program& program, std::uint32_t tiles) const {
@@ -142,15 +151,15 @@ class ReducePlan : public plugin::Plan {
         .add("u32", "kHeldKeys", table_.held_keys())
         .add("bool", "kExclusive", exclusive_)
         .add("u32", "kWaveSpan", std::bit_ceil(waves()));
-    return {{kTileKernels, kTileStateKernels, kFold, scans_ ? kScan : kReduce},
-            op_source_,
-            table_.policy_source("Job", sizeof(Job), policy_, constants) +
-                fmt::format("using Policy = Shaped<{}, {}>;\n"
-                            "static_assert(sizeof({}<Policy>) == {});\n",
-                            group_, policy_.items_per_thread / group_,
-                            scans_ ? "ScanShared" : "FoldExchange", shared_bytes()),
-            fmt::format("{}, groups of {}", policy_.describe(), group_),
-            {{name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks}}};
+    return {
+        {kTileKernels, kTileStateKernels, kFold, scans_ ? kScan : kReduce},
+        op_source_,
+        table_.policy_source("Job", sizeof(Job), policy_, constants) +
+            fmt::format("using Policy = Shaped<{}, {}>;\n"
+                        "static_assert(sizeof({}<Policy>) == {});\n",
+                        group(), rounds(), scans_ ? "ScanShared" : "ReduceShared", shared_bytes()),
+        fmt::format("{}, groups of {}", policy_.describe(), group()),
+        {{name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks}}};
   }
 
   // The program for any length. Under a rule that asks for `resident`, it is compiled only if an
@@ -176,12 +185,13 @@ class ReducePlan : public plugin::Plan {
   std::string op_source_;
   bool exclusive_;
   bool scans_;
+  bool commutes_;
   bool narrow_;
   std::uint32_t accumulator_bytes_;
   std::uint32_t output_bytes_;
   Table table_;
   Policy policy_;
-  std::uint32_t group_ = 1;
+  std::uint32_t most_group_ = 1;
   std::optional<Program> resident_;
   std::mutex mutex_;
   std::optional<Program> streaming_;

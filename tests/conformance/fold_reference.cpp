@@ -132,8 +132,8 @@ Number FoldReference::multiply(Number left, Number right) const {
   if (monoid == "plus" || monoid == "or") {
     return FoldReference{"times", accumulator, output}.combine(left, right);
   }
-  const bool infinite = !is_float(accumulator) && accumulator != Scalar::boolean &&
-                        (left == identity() || right == identity());
+  const bool infinite =
+      !is_float(accumulator) && identity() != 0 && (left == identity() || right == identity());
   return infinite ? identity() : convert(left + right, accumulator, accumulator);
 }
 

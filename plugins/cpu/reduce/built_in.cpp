@@ -52,8 +52,53 @@ struct Kernels {
     }
   }
 
-  static BuiltIn all() { return {{Folds::combine, fold, scan}, multiply}; }
+  static BuiltIn with(Multiply product) {
+    return {{Folds::identity, Folds::combine, fold, scan}, product};
+  }
+  static BuiltIn all() { return with(multiply); }
 };
+
+template <class Key>
+HWY_FLATTEN void sum_rows(const std::uint64_t*, const void* const* keys, std::size_t first,
+                          std::size_t count, void* total) {
+  const Key* const items = static_cast<const Key*>(keys[0]) + first;
+  Kernels<algebra::Plus, std::uint64_t>::Folds::fold_terms(
+      count, total, [=](std::size_t row) { return static_cast<std::uint64_t>(items[row]); });
+}
+
+template <class T>
+HWY_FLATTEN void dot_rows(const std::uint64_t*, const void* const* keys, std::size_t first,
+                          std::size_t count, void* total) {
+  const T* const left = static_cast<const T*>(keys[0]) + first;
+  const T* const right = static_cast<const T*>(keys[1]) + first;
+  Kernels<algebra::Plus, T>::Folds::fold_terms(
+      count, total, [=](std::size_t row) { return left[row] * right[row]; });
+}
+
+// For the commonest calls: a sum of integers in 64 bits, and a dot product of one type of float.
+FoldRows fused(const riffle_signature& signature) {
+  const riffle_algebra& types = *signature.algebra;
+  if (types.monoid != RIFFLE_MONOID_PLUS) return nullptr;
+  const std::uint32_t sum = types.accumulator.scalar;
+  if (types.term == RIFFLE_TERM_TIMES) {
+    for (const int side : {0, 1}) {
+      if (signature.key_types[side].scalar != sum || types.operands[side].scalar != sum) {
+        return nullptr;
+      }
+    }
+    return sum == RIFFLE_FLOAT32   ? dot_rows<float>
+           : sum == RIFFLE_FLOAT64 ? dot_rows<double>
+                                   : nullptr;
+  }
+  if (types.term != RIFFLE_TERM_VALUE || (sum != RIFFLE_INT64 && sum != RIFFLE_UINT64)) {
+    return nullptr;
+  }
+  return riffle::detail::with_stored_type(
+      signature.key_types[0].scalar, []<class Key>() -> FoldRows {
+        if constexpr (std::is_integral_v<Key> && sizeof(Key) < 8) return sum_rows<Key>;
+        return nullptr;
+      });
+}
 
 template <class T>
 BuiltIn for_type(std::uint32_t monoid) {
@@ -63,10 +108,7 @@ BuiltIn for_type(std::uint32_t monoid) {
   using Times = Kernels<algebra::Times, Ring>;
   if (monoid == RIFFLE_MONOID_MIN) return Kernels<algebra::Min, T>::all();
   if (monoid == RIFFLE_MONOID_MAX) return Kernels<algebra::Max, T>::all();
-  using Plus = Kernels<algebra::Plus, Ring>;
-  if (monoid == RIFFLE_MONOID_PLUS) {
-    return {{Plus::Folds::combine, Plus::fold, Plus::scan}, Times::multiply};
-  }
+  if (monoid == RIFFLE_MONOID_PLUS) return Kernels<algebra::Plus, Ring>::with(Times::multiply);
   return Times::all();
 }
 
@@ -88,14 +130,18 @@ BuiltIn for_bool(std::uint32_t monoid) {
 
 }  // namespace
 
-BuiltIn find_built_in(std::uint32_t monoid, std::uint32_t scalar) {
-  return riffle::detail::with_stored_type(scalar, [&]<class T>() {
+BuiltIn find_built_in(const riffle_signature& signature) {
+  const std::uint32_t monoid = signature.algebra->monoid;
+  const std::uint32_t scalar = signature.algebra->accumulator.scalar;
+  BuiltIn kernels = riffle::detail::with_stored_type(scalar, [&]<class T>() {
     if constexpr (std::is_class_v<T>) {
       return for_bool(monoid);  // No 16-bit float is an accumulator.
     } else {
       return for_type<T>(monoid);
     }
   });
+  kernels.fold_rows = fused(signature);
+  return kernels;
 }
 
 }  // namespace riffle::cpu::HWY_NAMESPACE
@@ -106,8 +152,8 @@ namespace riffle::cpu {
 
 HWY_EXPORT(find_built_in);
 
-BuiltIn built_in(const riffle_algebra& algebra, Simd simd) {
-  return RIFFLE_FOR_SIMD(simd, find_built_in)(algebra.monoid, algebra.accumulator.scalar);
+BuiltIn built_in(const riffle_signature& signature, Simd simd) {
+  return RIFFLE_FOR_SIMD(simd, find_built_in)(signature);
 }
 
 }  // namespace riffle::cpu

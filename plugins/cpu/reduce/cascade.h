@@ -22,7 +22,7 @@ class Cascade {
     if (start != nullptr) {
       std::memcpy(&levels_[0].through, start, bytes);
     } else {
-      folds.fold(nullptr, 0, &levels_[0].through);
+      folds.identity(&levels_[0].through);
     }
   }
 

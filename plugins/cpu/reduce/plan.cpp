@@ -33,7 +33,8 @@ class ReducePlan final : public plugin::Plan {
         compressor_(compressor(policy.simd)),
         steps_(signature, policy, cache),
         output_bytes_(riffle_type_bytes(signature.algebra->output)),
-        row_bytes_(std::max(Widths(signature).keys, steps_.accumulator_bytes)),
+        row_bytes_(std::max(Widths(signature).keys + (scans_ ? output_bytes_ : 0),
+                            steps_.accumulator_bytes)),
         tile_rows_(policy.tile_bytes / std::max(steps_.accumulator_bytes, output_bytes_)),
         block_rows_(round_up(divide_up(policy.block_bytes, row_bytes_), tile_rows_)) {
     for (const riffle_type type : std::span(signature.key_types, signature.key_count)) {
@@ -150,7 +151,7 @@ class ReducePlan final : public plugin::Plan {
              [&](std::size_t block) { fold_block(call, layout, block, slot(call, block)); });
   }
 
-  // Calls body(terms, count) for each of a block's tiles.
+  // Calls body(first, count) for each of a block's tiles.
   template <class Body>
   void for_each_tile(const riffle_call& call, const Layout& layout, std::size_t block,
                      bool prefetches, const Body& body) const {
@@ -158,8 +159,7 @@ class ReducePlan final : public plugin::Plan {
     for (std::size_t first = block * block_rows_; first < last; first += tile_rows_) {
       const std::size_t count = std::min(tile_rows_, last - first);
       if (prefetches && policy_.prefetch_bytes != 0) prefetch_keys(call, first, count);
-      TileRoom room;
-      body(steps_.terms(call, first, count, room), count);
+      body(first, count);
     }
   }
 
@@ -174,9 +174,9 @@ class ReducePlan final : public plugin::Plan {
   void fold_block(const riffle_call& call, const Layout& layout, std::size_t block,
                   void* total) const {
     Cascade tiles = cascade();
-    for_each_tile(call, layout, block, true, [&](const void* terms, std::size_t count) {
+    for_each_tile(call, layout, block, true, [&](std::size_t first, std::size_t count) {
       Accumulator own;
-      steps_.folds.fold(terms, count, &own);
+      steps_.fold(call, first, count, &own);
       tiles.add(&own);
     });
     keep(total, tiles);
@@ -193,7 +193,9 @@ class ReducePlan final : public plugin::Plan {
           std::min(block_rows_, layout.rows - first) * output_bytes_, layout.stores,
           compressor_.stream_lines);
       const bool cold = layout.threads == 1 || policy_.kernel == Kernel::two_pass;
-      for_each_tile(call, layout, block, cold, [&](const void* terms, std::size_t count) {
+      for_each_tile(call, layout, block, cold, [&](std::size_t row, std::size_t count) {
+        TileRoom room;
+        const void* const terms = steps_.terms(call, row, count, room);
         writer.write(count * output_bytes_, [&](std::byte* output) {
           scan_tile(terms, count, tiles, output);
           return count * output_bytes_;

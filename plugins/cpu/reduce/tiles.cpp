@@ -24,14 +24,14 @@ TileSteps::TileSteps(const riffle_signature& signature, const Policy& policy,
       to_output_(conversion(algebra_, {algebra_.accumulator.scalar, algebra_.output.scalar},
                             policy.simd)) {
   if (algebra_.monoid == RIFFLE_MONOID_TEXT || algebra_.term == RIFFLE_TERM_TEXT) {
-    library_.emplace(compile_algebra(signature, cache));
-  }
-  if (algebra_.monoid == RIFFLE_MONOID_TEXT) {
+    library_.emplace(compile_algebra(*signature.op, cache));
     library_->function<void (*)(FoldKernels&)>("riffle_fold_kernels")(folds);
+    fold_rows_ = library_->function<FoldRows>("riffle_fold_rows");
   } else {
-    const BuiltIn kernels = built_in(algebra_, policy.simd);
+    const BuiltIn kernels = built_in(signature, policy.simd);
     folds = kernels.folds;
     multiply_ = kernels.multiply;
+    fold_rows_ = kernels.fold_rows;
   }
 
   const auto add_key = [&](riffle_type key, riffle_type operand) {
@@ -45,6 +45,7 @@ TileSteps::TileSteps(const riffle_signature& signature, const Policy& policy,
     add_key({RIFFLE_UINT8, 0}, {RIFFLE_UINT8, 0});
   } else if (algebra_.term == RIFFLE_TERM_VALUE) {
     add_key(signature.key_types[0], signature.key_types[0]);
+    if (!keys_[0].to_accumulator.needed()) fold_rows_ = nullptr;  // There is nothing to fuse.
   } else {
     for (const int key : {0, 1}) add_key(signature.key_types[key], algebra_.operands[key]);
   }
@@ -83,6 +84,13 @@ const void* TileSteps::terms(const riffle_call& call, std::size_t first, std::si
                 converted(keys_[1], call.keys[1], first, count, right), count, &room);
       return &room;
   }
+}
+
+void TileSteps::fold(const riffle_call& call, std::size_t first, std::size_t count,
+                     void* total) const {
+  if (fold_rows_ != nullptr) return fold_rows_(call.parameters, call.keys, first, count, total);
+  TileRoom room;
+  folds.fold(terms(call, first, count, room), count, total);
 }
 
 void TileSteps::finish(const void* accumulators, std::size_t count, void* output) const {

@@ -14,7 +14,6 @@ struct alignas(kLineBytes) TileRoom {
   std::byte bytes[kMaxTileBytes];
 };
 
-// Only the parts that are text are compiled.
 class TileSteps {
  public:
   TileSteps(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache);
@@ -22,6 +21,8 @@ class TileSteps {
   // The terms of a tile's rows: in `room`, unless the key already holds them.
   const void* terms(const riffle_call& call, std::size_t first, std::size_t count,
                     TileRoom& room) const;
+
+  void fold(const riffle_call& call, std::size_t first, std::size_t count, void* total) const;
 
   // Whether accumulators can be written at this place of the output, with no `finish`.
   bool can_write(const void* output) const { return !to_output_.needed() && is_aligned(output); }
@@ -47,6 +48,7 @@ class TileSteps {
   std::vector<Key> keys_;  // Of a built-in term.
   Conversion to_output_;
   Multiply multiply_ = nullptr;
+  FoldRows fold_rows_ = nullptr;
   std::optional<Library> library_;
   TextTerms text_terms_ = nullptr;
 };

@@ -13,12 +13,16 @@ using riffle_op::size_t;
 
 // One monoid's functions. `result` may be an operand; `results` overlaps nothing.
 struct FoldKernels {
+  void (*identity)(void* result);
   void (*combine)(const void* earlier, const void* later, void* result);
-  // No terms give the identity.
   void (*fold)(const void* terms, size_t count, void* total);
   // Each result is `before` with the terms up to its own. `total` leaves `before` out.
   void (*scan)(const void* terms, size_t count, const void* before, void* results, void* total);
 };
+
+// Folds the terms of the `count` rows from `first`, with no array between.
+using FoldRows = void (*)(const __UINT64_TYPE__* parameters, const void* const* keys, size_t first,
+                          size_t count, void* total);
 
 template <size_t... Index>
 struct Indices {};
@@ -44,7 +48,12 @@ struct Lanes<M, Bytes, Indices<Lane...>> {
   typedef Value Vector __attribute__((vector_size(Bytes)));
   static constexpr size_t kCount = sizeof...(Lane);
 
-  static RIFFLE_INLINE Lanes all(Value value) { return {Vector{(void(Lane), value)...}}; }
+  // GCC would fill a list of the value lane by lane, in a function for another instruction set.
+  static RIFFLE_INLINE Lanes all(Value value) {
+    Vector first{};
+    __builtin_memcpy(&first, &value, sizeof value);
+    return {__builtin_shufflevector(first, first, (Lane * 0)...)};
+  }
   static RIFFLE_INLINE Lanes load(const Value* from) {
     Vector loaded;
     __builtin_memcpy(&loaded, from, Bytes);
@@ -90,36 +99,29 @@ template <class M, size_t Bytes>
 struct Folds {
   using Value = typename M::Value;
 
-  // The three are as FoldKernels has them.
+  static void identity(void* result) { *static_cast<Value*>(result) = M::identity(); }
+
   static void combine(const void* earlier, const void* later, void* result) {
     const Value both =
         M::combine(*static_cast<const Value*>(earlier), *static_cast<const Value*>(later));
     *static_cast<Value*>(result) = both;
   }
 
-  static RIFFLE_INLINE void fold(const void* from, size_t count, void* result) {
-    const auto* terms = static_cast<const Value*>(from);
-    Value total = M::identity();
-    size_t at = 0;
-    if constexpr (__is_class(Value)) {
-      for (; at + 4 <= count; at += 4) {
-        total = M::combine(total, M::combine(M::combine(terms[at], terms[at + 1]),
-                                             M::combine(terms[at + 2], terms[at + 3])));
-      }
-    } else {
-      using Vector = Lanes<M, Bytes>;
-      constexpr size_t kCount = Vector::kCount;
-      Vector totals = Vector::all(total);
-      for (; at + 4 * kCount <= count; at += 4 * kCount) {
-        const Value* const four = terms + at;
-        const Vector front = join(Vector::load(four), Vector::load(four + kCount));
-        const Vector back = join(Vector::load(four + 2 * kCount), Vector::load(four + 3 * kCount));
-        totals = join(totals, join(front, back));
-      }
-      total = totals.scanned().lanes[kCount - 1];
-    }
-    for (; at < count; ++at) total = M::combine(total, terms[at]);
-    *static_cast<Value*>(result) = total;
+  static RIFFLE_INLINE void fold(const void* terms, size_t count, void* total) {
+    const auto* values = static_cast<const Value*>(terms);
+    fold_runs(
+        count, total, [&](size_t row) { return values[row]; },
+        [&](size_t row, Value*) { return values + row; });
+  }
+
+  // The same over term(0) to term(count - 1).
+  template <class Term>
+  static RIFFLE_INLINE void fold_terms(size_t count, void* total, const Term& term) {
+    fold_runs(count, total, term, [&](size_t row, Value* run) {
+#pragma GCC unroll 1
+      for (size_t at = 0; at < kRun; ++at) run[at] = term(row + at);
+      return run;
+    });
   }
 
   // `before` joins each result last, so that no rounding at its size piles up.
@@ -132,10 +134,11 @@ struct Folds {
     size_t at = 0;
     if constexpr (!__is_class(Value)) {
       using Vector = Lanes<M, Bytes>;
+      const Vector earlier = Vector::all(before);
       Vector totals = Vector::all(total);
       for (; at + Vector::kCount <= count; at += Vector::kCount) {
         const Vector within = Vector::load(terms + at).scanned();
-        Vector::all(before).then(totals.then(within)).store(results + at);
+        earlier.then(totals.then(within)).store(results + at);
         totals = totals.then(within.last());
       }
       total = totals.lanes[0];
@@ -148,6 +151,44 @@ struct Folds {
   }
 
  private:
+  // Rows that are folded together: at least four vectors of terms, and one of the narrowest key.
+  static constexpr size_t kRun = __is_class(Value)   ? 4
+                                 : sizeof(Value) < 4 ? 4 * Bytes / sizeof(Value)
+                                                     : Bytes;
+
+  // run_at(row, room) gives the terms of a run, for which it may use the room.
+  template <class Term, class RunAt>
+  static RIFFLE_INLINE void fold_runs(size_t count, void* result, const Term& term,
+                                      const RunAt& run_at) {
+    Value total = M::identity();
+    size_t row = 0;
+    if constexpr (__is_class(Value)) {
+      for (; row + kRun <= count; row += kRun) {
+        total = M::combine(total, M::combine(M::combine(term(row), term(row + 1)),
+                                             M::combine(term(row + 2), term(row + 3))));
+      }
+    } else {
+      using Vector = Lanes<M, Bytes>;
+      Vector totals = Vector::all(total);
+      for (; row + kRun <= count; row += kRun) {
+        alignas(Bytes) Value room[kRun];
+        totals = join(totals, tree<Vector, kRun>(run_at(row, room)));
+      }
+      total = totals.scanned().lanes[Vector::kCount - 1];
+    }
+    for (; row < count; ++row) total = M::combine(total, term(row));
+    *static_cast<Value*>(result) = total;
+  }
+
+  template <class Vector, size_t Count>
+  static RIFFLE_INLINE Vector tree(const Value* terms) {
+    if constexpr (Count == Vector::kCount) {
+      return Vector::load(terms);
+    } else {
+      return join(tree<Vector, Count / 2>(terms), tree<Vector, Count / 2>(terms + Count / 2));
+    }
+  }
+
   template <class Vector>
   static RIFFLE_INLINE Vector join(const Vector& earlier, const Vector& later) {
     if constexpr (M::kCommutes) {

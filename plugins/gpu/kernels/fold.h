@@ -22,7 +22,6 @@ struct WaveMonoid {
   }
   static RIFFLE_INLINE Value narrow(const Accumulator& term) { return term; }
   static RIFFLE_INLINE Accumulator widen(const Value& value) { return value; }
-  static RIFFLE_INLINE Value fold(const Value& own) { return wave_fold(own, WaveMonoid{}); }
   // The value of the lanes below this one, from its own and that through it.
   static RIFFLE_INLINE Value below(const Value& through, const Value&) {
     const Value shifted = shuffle_value_up(through, 1);
@@ -44,11 +43,14 @@ struct WaveMonoid<true> {
   static RIFFLE_INLINE Integer widen(u32 value) {
     return static_cast<Integer>(static_cast<int>(value));
   }
-  static RIFFLE_INLINE u32 fold(u32 own) { return wave_sum(own); }
   static RIFFLE_INLINE u32 below(u32 through, u32 own) { return through - own; }
 };
 
 using FullMonoid = WaveMonoid<false>;
+
+RIFFLE_INLINE Accumulator wave_total(const Accumulator& own) {
+  return wave_fold(own, FullMonoid{});
+}
 
 // A total of many values. It is kept in two levels, which leaves a sum the error of a shallow tree.
 class Running {
@@ -98,7 +100,7 @@ struct BlockFold {
 };
 
 // A tile's terms. The keys of a whole, aligned tile are held in registers. Any other's are read
-// where they lie, in a loop that stays rolled, which halves the time to compile.
+// where they lie, mostly in a rolled loop, which is quick to compile.
 template <class Policy>
 class TileTerms {
  public:
@@ -112,8 +114,8 @@ class TileTerms {
   }
 
   // Calls body(round, prefixes) for each of the thread's groups. A place outside the data has the
-  // identity.
-  template <class Body>
+  // identity. On a `Cold` tile, one not yet in the cache, loads should overlap.
+  template <bool Cold, class Body>
   RIFFLE_INLINE void for_each_group(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
                                     const Body& body) const {
     if (is_held(arguments, tile)) {
@@ -125,32 +127,21 @@ class TileTerms {
       }
       return;
     }
-    RIFFLE_NO_UNROLL
-    for (u32 round = 0; round < Policy::kRounds; ++round) {
+    const auto from_memory = [&](u32 round) {
       const u32 start = Tile<Policy>::group_start(round);
       const i64 row = tile.origin + start;
       with_group(round, body, [&](u32 index) {
         if (start + index - tile.begin >= tile.end - tile.begin) return Monoid::identity();
         return Monoid::narrow(Policy::Keys::result_in_row(arguments, row + index));
       });
+    };
+    if constexpr (Cold && Policy::kGroup * Policy::kRounds <= 32) {
+      RIFFLE_UNROLL
+      for (u32 round = 0; round < Policy::kRounds; ++round) from_memory(round);
+    } else {
+      RIFFLE_NO_UNROLL
+      for (u32 round = 0; round < Policy::kRounds; ++round) from_memory(round);
     }
-  }
-
-  // If the monoid commutes, this thread's terms; and otherwise its wave's, in every lane.
-  RIFFLE_INLINE Value share(const Arguments<Policy>& arguments, const Tile<Policy>& tile) const {
-    const Monoid combine;
-    Value total = Monoid::identity();
-    for_each_group(arguments, tile, [&](u32, const Prefixes& prefixes) {
-      const Value group = prefixes[Policy::kGroup - 1];
-      total = combine(total, riffle_op::kCommutes ? group : wave_scan(group, combine));
-    });
-    return riffle_op::kCommutes ? total : shuffle_value(total, kWave - 1);
-  }
-
-  RIFFLE_INLINE Accumulator wave_total(const Arguments<Policy>& arguments,
-                                       const Tile<Policy>& tile) const {
-    const Value own = share(arguments, tile);
-    return Monoid::widen(riffle_op::kCommutes ? Monoid::fold(own) : own);
   }
 
  private:
@@ -170,6 +161,55 @@ class TileTerms {
   }
 
   typename Policy::Keys keys_;
+};
+
+// The totals of a wave's groups, in shared memory. There each lane takes a run of neighbours, so
+// the wave keeps their order with one scan, however many rounds it has.
+template <class Policy>
+class GroupTotals {
+ public:
+  using Monoid = typename TileTerms<Policy>::Monoid;
+  using Value = typename Monoid::Value;
+
+  // Returns the wave's total. If it `Scans`, it leaves `before` for after the next barrier.
+  template <bool Scans>
+  RIFFLE_INLINE Accumulator fold(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                 const TileTerms<Policy>& terms) {
+    wave_sync();
+    terms.template for_each_group<true>(arguments, tile, [&](u32 round, const auto& prefixes) {
+      slots_[slot(round)] = prefixes[Policy::kGroup - 1];
+    });
+    wave_sync();
+
+    const Monoid combine;
+    Value* const run = slots_ + lane_index() * kStride;
+    Value within[kRounds];
+    within[0] = run[0];
+    RIFFLE_UNROLL
+    for (u32 at = 1; at < kRounds; ++at) within[at] = combine(within[at - 1], run[at]);
+    const Value through = wave_scan(within[kRounds - 1], combine);
+    if constexpr (Scans) {
+      const Value below = Monoid::below(through, within[kRounds - 1]);
+      run[0] = below;
+      RIFFLE_UNROLL
+      for (u32 at = 1; at < kRounds; ++at) run[at] = combine(below, within[at - 1]);
+    }
+    return Monoid::widen(shuffle_value(through, kWave - 1));
+  }
+
+  // The wave's terms before this lane's group.
+  RIFFLE_INLINE Accumulator before(u32 round) const { return Monoid::widen(slots_[slot(round)]); }
+
+ private:
+  static constexpr u32 kRounds = Policy::kRounds;
+  static constexpr u32 kStride = kRounds | 1;  // An odd one keeps the lanes in different banks.
+
+  static RIFFLE_INLINE u32 slot(u32 round) {
+    const u32 group = round * kWave + lane_index();
+    return group + group / kRounds * (kStride - kRounds);
+  }
+
+  Value slots_[kWave * kStride];
 };
 
 // Tiles' totals in the stream's state. A total is cut into pieces that each make a tile state, so
@@ -226,7 +266,7 @@ class LookBack {
       const u32 first = page * kPage + wave_index() * kWave;
       if (first < tile && reached_ < first + kWave) {
         const u32 own = first + lane_index();
-        wave_ = FullMonoid::fold(own < tile ? totals.await(own) : riffle_op::identity());
+        wave_ = wave_total(own < tile ? totals.await(own) : riffle_op::identity());
       }
       if (page == tile / kPage) break;
       spare.put(wave_);

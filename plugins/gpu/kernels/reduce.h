@@ -5,11 +5,30 @@
 
 namespace riffle_gpu {
 
-// Puts the total of the block's tiles in `result`. They are neighbours, which keeps the order.
 template <class Policy>
-RIFFLE_INLINE void fold_span(const Arguments<Policy>& arguments, FoldExchange<Policy>& exchange,
-                             BlockFold<Policy>& result) {
+struct ReduceShared {
+  FoldExchange<Policy> exchange;
+  GroupTotals<Policy> groups[riffle_op::kCommutes ? 1 : Policy::kThreads / kWave];
+};
+
+template <class Policy>
+RIFFLE_INLINE Accumulator thread_total(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                                       const TileTerms<Policy>& terms) {
+  using Monoid = typename TileTerms<Policy>::Monoid;
+  auto total = Monoid::identity();
+  terms.template for_each_group<true>(arguments, tile, [&](u32, const auto& prefixes) {
+    total = Monoid{}(total, prefixes[Policy::kGroup - 1]);
+  });
+  return Monoid::widen(total);
+}
+
+// The total of the block's tiles, which are neighbours, and so keep their order: in every thread's
+// share if the monoid commutes, and otherwise in wave 0. Calls `meanwhile` as the first one loads.
+template <class Policy, class Meanwhile>
+RIFFLE_INLINE Accumulator fold_span(const Arguments<Policy>& arguments,
+                                    const Meanwhile& meanwhile) {
   const Job& job = arguments.job;
+  auto& [exchange, groups] = shared_as<ReduceShared<Policy>>();
   const u32 each = job.tiles / block_count();
   const u32 longer = job.tiles % block_count();
   const u32 first = block_index() * each + clamp(block_index(), 0U, longer);
@@ -21,16 +40,16 @@ RIFFLE_INLINE void fold_span(const Arguments<Policy>& arguments, FoldExchange<Po
     const Tile<Policy> tile(job, first + done);
     TileTerms<Policy> terms;
     terms.load(arguments, tile);
-    const Accumulator share = TileTerms<Policy>::Monoid::widen(terms.share(arguments, tile));
+    if (done == 0) meanwhile();
     if constexpr (riffle_op::kCommutes) {
-      running.add(share, done);
+      running.add(thread_total(arguments, tile, terms), done);
     } else {
-      exchange.own[done % 2].put(share);
+      exchange.own[done % 2].put(groups[wave_index()].template fold<false>(arguments, tile, terms));
       barrier();
       if (wave_index() == 0) running.add(exchange.own[done % 2].get().all, done);
     }
   }
-  result.put(riffle_op::kCommutes ? FullMonoid::fold(running.total()) : running.total());
+  return running.total();
 }
 
 // Each block publishes its span's total. The one that drew the last ticket knows that all have
@@ -38,13 +57,15 @@ RIFFLE_INLINE void fold_span(const Arguments<Policy>& arguments, FoldExchange<Po
 template <class Policy>
 RIFFLE_INLINE void reduce(const Arguments<Policy>& arguments) {
   const Job& job = arguments.job;
-  auto& exchange = shared_as<FoldExchange<Policy>>();
+  auto& exchange = shared_as<ReduceShared<Policy>>().exchange;
   const bool alone = block_count() == 1;
   await_previous_kernel();
 
   Ticket drawn{};
-  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
-  fold_span<Policy>(arguments, exchange, exchange.earlier[0]);
+  const Accumulator share = fold_span<Policy>(arguments, [&] {
+    if (!alone && thread_index() == 0) drawn = draw_ticket(job);
+  });
+  exchange.earlier[0].put(riffle_op::kCommutes ? wave_total(share) : share);
   if (thread_index() == 0) {
     exchange.tickets[0] = drawn;
     if (!alone) settle(job, drawn, block_count());

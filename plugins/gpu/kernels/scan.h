@@ -15,18 +15,14 @@ class alignas(16) WaveResults {
  public:
   // `before` is the total of all the rows before the wave's.
   RIFFLE_INLINE void write(const Arguments<Policy>& arguments, const Tile<Policy>& tile,
-                           const TileTerms<Policy>& terms, const Accumulator& before) {
+                           const TileTerms<Policy>& terms, const GroupTotals<Policy>& groups,
+                           const Accumulator& before) {
     const u32 start = wave_index() * kRows;
     Output* const output = reinterpret_cast<Output*>(arguments.job.lead.selected) + tile.origin;
     const bool direct =
         kPacked && tile.whole() && low_bits(output) % (kGroup * sizeof(Output)) == 0;
-    const Monoid combine;
-    Value earlier_rounds = Monoid::identity();
-    terms.for_each_group(arguments, tile, [&](u32 round, const Prefixes& prefixes) {
-      const Value through = wave_scan(prefixes[kGroup - 1], combine);
-      const Value in_wave = combine(earlier_rounds, Monoid::below(through, prefixes[kGroup - 1]));
-      earlier_rounds = combine(earlier_rounds, shuffle_value(through, kWave - 1));
-      const auto results = finish(riffle_op::combine(before, Monoid::widen(in_wave)), prefixes);
+    terms.template for_each_group<false>(arguments, tile, [&](u32 round, const Prefixes& prefixes) {
+      const auto results = finish(riffle_op::combine(before, groups.before(round)), prefixes);
       const u32 place = (round * kWave + lane_index()) * kGroup;
       if (direct) {
         store(results, output + start + place);
@@ -45,7 +41,6 @@ class alignas(16) WaveResults {
 
  private:
   using Monoid = typename TileTerms<Policy>::Monoid;
-  using Value = typename Monoid::Value;
   using Prefixes = typename TileTerms<Policy>::Prefixes;
   static constexpr u32 kGroup = Policy::kGroup;
   static constexpr u32 kRows = kWave * kGroup * Policy::kRounds;
@@ -83,7 +78,20 @@ class alignas(16) WaveResults {
 
 template <class Policy>
 struct ScanShared {
+  // Puts the wave's total in exchange.own[turn].
+  RIFFLE_INLINE void fold(u32 turn, const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                          const TileTerms<Policy>& terms) {
+    exchange.own[turn].put(groups[turn][wave_index()].template fold<true>(arguments, tile, terms));
+  }
+
+  // `turn` is that of the tile's `fold`.
+  RIFFLE_INLINE void write(u32 turn, const Arguments<Policy>& arguments, const Tile<Policy>& tile,
+                           const TileTerms<Policy>& terms, const Accumulator& before_wave) {
+    results[wave_index()].write(arguments, tile, terms, groups[turn][wave_index()], before_wave);
+  }
+
   FoldExchange<Policy> exchange;
+  GroupTotals<Policy> groups[2][Policy::kThreads / kWave];
   WaveResults<Policy> results[Policy::kThreads / kWave];
 };
 
@@ -93,7 +101,8 @@ struct ScanShared {
 template <class Policy>
 RIFFLE_INLINE void scan_sweep(const Arguments<Policy>& arguments) {
   const Job& job = arguments.job;
-  auto& [exchange, results] = shared_as<ScanShared<Policy>>();
+  auto& shared = shared_as<ScanShared<Policy>>();
+  FoldExchange<Policy>& exchange = shared.exchange;
   const u32 draws = job.tiles + block_count();
   await_previous_kernel();
 
@@ -121,7 +130,7 @@ RIFFLE_INLINE void scan_sweep(const Arguments<Policy>& arguments) {
     if (waiting < job.tiles)
       look_back.reach(waiting, totals, exchange.earlier[turn], exchange.spare);
     if (loading) {
-      exchange.own[turn].put(terms.wave_total(arguments, tile));
+      shared.fold(turn, arguments, tile, terms);
       if (thread_index() == 0) {
         exchange.tickets[turn] = drawn;
         settle(job, drawn, draws);
@@ -140,8 +149,8 @@ RIFFLE_INLINE void scan_sweep(const Arguments<Policy>& arguments) {
     }
     if (waiting < job.tiles) {
       const Accumulator before_tile = look_back.total(exchange.earlier[turn]);
-      results[wave_index()].write(arguments, Tile<Policy>(job, waiting), held,
-                                  riffle_op::combine(before_tile, held_before_wave));
+      shared.write(turn ^ 1, arguments, Tile<Policy>(job, waiting), held,
+                   riffle_op::combine(before_tile, held_before_wave));
     }
     if (!loading) break;
     held = terms;
@@ -164,16 +173,16 @@ RIFFLE_INLINE bool await_briefly(const TileTotals& totals, u32 tile, Accumulator
 // The totals of the tiles below `number`, one in each thread, made by this block itself.
 template <class Policy>
 RIFFLE_INLINE Accumulator fold_earlier_tiles(const Arguments<Policy>& arguments, u32 number,
-                                             const TileTotals& totals, BlockFold<Policy>& fold) {
+                                             const TileTotals& totals, ScanShared<Policy>& shared) {
   Accumulator own = riffle_op::identity();
   RIFFLE_NO_UNROLL
   for (u32 other = 0; other < number; ++other) {
     const Tile<Policy> tile(arguments.job, other);
     TileTerms<Policy> terms;
     terms.load(arguments, tile);
-    fold.put(terms.wave_total(arguments, tile));
+    shared.fold(1, arguments, tile, terms);
     barrier();
-    const Accumulator total = fold.get().all;
+    const Accumulator total = shared.exchange.own[1].get().all;
     if (thread_index() == other) totals.publish(other, own = total);
     barrier();
   }
@@ -186,17 +195,18 @@ RIFFLE_INLINE Accumulator fold_earlier_tiles(const Arguments<Policy>& arguments,
 template <class Policy>
 RIFFLE_INLINE void scan_resident(const Arguments<Policy>& arguments) {
   const Job& job = arguments.job;
-  auto& [exchange, results] = shared_as<ScanShared<Policy>>();
+  auto& shared = shared_as<ScanShared<Policy>>();
+  FoldExchange<Policy>& exchange = shared.exchange;
   const u32 number = block_index();
   const bool alone = job.tiles == 1;
   const Tile<Policy> tile(job, number);
   await_previous_kernel();
 
-  Ticket drawn{};  // Only for its generation.
-  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
   TileTerms<Policy> terms;
   terms.load(arguments, tile);
-  exchange.own[0].put(terms.wave_total(arguments, tile));
+  Ticket drawn{};  // Only for its generation.
+  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
+  shared.fold(0, arguments, tile, terms);
   if (thread_index() == 0) {
     exchange.tickets[0] = drawn;
     exchange.impatient = 0;
@@ -213,16 +223,16 @@ RIFFLE_INLINE void scan_resident(const Arguments<Policy>& arguments) {
     if (thread_index() < number && !await_briefly(totals, thread_index(), other)) {
       shared_or(&exchange.impatient, 1);
     }
-    exchange.earlier[0].put(FullMonoid::fold(other));
+    exchange.earlier[0].put(wave_total(other));
     barrier();
     if (exchange.impatient != 0) {
-      other = fold_earlier_tiles<Policy>(arguments, number, totals, exchange.spare);
-      exchange.earlier[0].put(FullMonoid::fold(other));
+      other = fold_earlier_tiles<Policy>(arguments, number, totals, shared);
+      exchange.earlier[0].put(wave_total(other));
       barrier();
     }
     before = riffle_op::combine(exchange.earlier[0].get().all, before);
   }
-  results[wave_index()].write(arguments, tile, terms, before);
+  shared.write(0, arguments, tile, terms, before);
   if (!alone) totals.leave(job, Policy::kThreads, exchange.flag);
 }
 

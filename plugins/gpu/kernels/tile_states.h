@@ -22,7 +22,7 @@ struct Ticket {
 };
 
 // One thread draws, and then passes the ticket to `settle`. The two are apart so that the answer
-// need not be awaited at once.
+// need not be awaited at once. NVIDIA's assembler awaits it anyway, so issue the loads first.
 RIFFLE_INLINE Ticket draw_ticket(const Job& job) {
   const u64 word = atomic_add(&job.control->tickets, 1);
   return {static_cast<u32>(word), static_cast<u32>(word >> 32)};

@@ -221,10 +221,10 @@ RIFFLE_INLINE void resident(const Arguments<Policy>& arguments) {
   const Tile<Policy> tile(job, number);
   await_previous_kernel();
 
-  Ticket drawn{};  // Only for its generation.
-  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
   TileRows<Policy> rows;
   rows.load_keys(arguments, tile);
+  Ticket drawn{};  // Only for its generation.
+  if (!alone && thread_index() == 0) drawn = draw_ticket(job);
   rows.classify(arguments, tile, exchange.selected);
   rows.load_lead(job, tile);
   if (thread_index() == 0) {

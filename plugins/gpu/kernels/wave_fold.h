@@ -8,10 +8,11 @@ namespace riffle_gpu {
 // The value with move(word) in place of each of its 32-bit words.
 template <class T, class Move>
 RIFFLE_INLINE T with_words_moved(const T& value, const Move& move) {
-  u32 words[(sizeof(T) + 3) / 4] = {};
+  constexpr u32 kWords = (sizeof(T) + 3) / 4;
+  u32 words[kWords] = {};
   RIFFLE_LIBM(memcpy)(words, &value, sizeof(T));
   RIFFLE_UNROLL
-  for (u32& word : words) word = move(word);
+  for (u32 at = 0; at < kWords; ++at) words[at] = move(words[at]);
   T moved;
   RIFFLE_LIBM(memcpy)(static_cast<void*>(&moved), words, sizeof(T));
   return moved;
