@@ -50,15 +50,6 @@ struct BitsOutside {
   }
 };
 
-struct BitSet {
-  using Lane = std::uint8_t;
-  Lane bit;
-
-  HWY_INLINE auto operator()(hn::Vec<Tag<Lane>> keys) const {
-    return hn::TestBit(keys, hn::Set(Tag<Lane>(), bit));
-  }
-};
-
 template <class Test>
 HWY_INLINE std::uint64_t test_word(const Test& test, const typename Test::Lane* keys) {
   const Tag<typename Test::Lane> d;
@@ -124,14 +115,6 @@ Classify choose(std::uint32_t scalar, bool outside) {
 
 }  // namespace
 
-std::size_t bit_clear(const std::uint64_t* parameters, const void* const* keys, std::size_t first,
-                      std::size_t rows, std::size_t prefetch_bytes, std::uint64_t* mask) {
-  const BitSet test{parameter<std::uint8_t>(parameters, 0)};
-  return test_rows(test, true, keys[0], first, rows, prefetch_bytes, mask);
-}
-
-Classify choose_bit_clear() { return bit_clear; }
-
 Classify choose_classify(std::uint32_t scalar, bool outside) {
   return choose<riffle_op::Bool, std::int8_t, std::uint8_t, std::int16_t, std::uint16_t,
                 std::int32_t, std::uint32_t, std::int64_t, std::uint64_t, riffle_op::Half,
@@ -145,9 +128,6 @@ HWY_AFTER_NAMESPACE();
 namespace riffle::cpu {
 
 HWY_EXPORT(choose_classify);
-HWY_EXPORT(choose_bit_clear);
-
-Classify classify_bit_clear(Simd simd) { return RIFFLE_FOR_SIMD(simd, choose_bit_clear)(); }
 
 Classify classify_range(Simd simd, std::uint32_t scalar, bool outside) {
   return RIFFLE_FOR_SIMD(simd, choose_classify)(scalar, outside);

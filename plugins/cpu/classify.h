@@ -18,7 +18,4 @@ using Classify = std::size_t (*)(const std::uint64_t* parameters, const void* co
 // RIFFLE_OPERATOR_INSIDE, or with `outside` its negation, for keys of one of plugin.h's scalars.
 Classify classify_range(Simd simd, std::uint32_t scalar, bool outside);
 
-// Selects the one-byte keys that lack the bit in parameter 0.
-Classify classify_bit_clear(Simd simd);
-
 }  // namespace riffle::cpu

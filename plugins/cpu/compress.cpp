@@ -1,5 +1,6 @@
 #include "plugins/cpu/compress.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 #include <utility>
@@ -142,6 +143,132 @@ Compress compress_for(const Items& items, std::size_t picked, std::size_t rows, 
   });
 }
 
+// ---- Several shares at once ----
+
+#if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
+// Reading a mask from memory spares the port that compresses, which a move from a register needs.
+constexpr auto kFirstLanes = [] {
+  std::array<std::uint64_t, kWordRows + 1> table{};
+  for (std::size_t count = 0; count < table.size(); ++count) table[count] = first_rows(count);
+  return table;
+}();
+
+template <class T>
+HWY_INLINE void store_first(hn::Vec<Tag<T>> vector, std::size_t count, std::byte* to) {
+  using Mask = hn::Mask<Tag<T>>;
+  const Mask first{*reinterpret_cast<const decltype(Mask::raw)*>(&kFirstLanes[count])};
+  hn::BlendedStore(vector, first, Tag<T>(), reinterpret_cast<T*>(to));
+}
+
+// Stores the picked items of the `Vectors` vectors at `row`, and nothing after them.
+template <class T, std::size_t Vectors>
+HWY_INLINE std::size_t store_picked(hn::Vec<Tag<T>> low, hn::Vec<Tag<T>> high,
+                                    const std::uint64_t* mask, std::size_t row, std::byte* to) {
+  constexpr std::size_t kLanes = kLineBytes / sizeof(T);
+  using Bits = hwy::UnsignedFromSize<Vectors * kLanes / 8>;
+  const Bits* const bits = reinterpret_cast<const Bits*>(mask) + row / (Vectors * kLanes);
+  const std::size_t count = hwy::PopCount(*static_cast<const volatile Bits*>(bits));
+  if constexpr (Vectors == 1) {
+    store_first<T>(pack<T>(low, *bits), count, to);
+  } else if constexpr (sizeof(T) == 4) {
+    const __m256i all = hn::Iota(hn::Full256<std::uint8_t>(), 0).raw;
+    const __m256i places = _mm256_mask_compress_epi8(all, *bits, all);
+    const __m512i first = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(places));
+    store_first<T>({_mm512_permutex2var_epi32(low.raw, first, high.raw)}, count, to);
+    if (count > kLanes) [[unlikely]] {
+      const __m512i rest = _mm512_cvtepu8_epi32(_mm256_extracti128_si256(places, 1));
+      store_first<T>({_mm512_permutex2var_epi32(low.raw, rest, high.raw)}, count - kLanes,
+                     to + kLineBytes);
+    }
+  } else {
+    const __m128i all = hn::Iota(hn::Full128<std::uint8_t>(), 0).raw;
+    const __m128i places = _mm_mask_compress_epi8(all, *bits, all);
+    const __m512i first = _mm512_cvtepu8_epi64(places);
+    store_first<T>({_mm512_permutex2var_epi64(low.raw, first, high.raw)}, count, to);
+    if (count > kLanes) [[unlikely]] {
+      const __m512i rest = _mm512_cvtepu8_epi64(_mm_unpackhi_epi64(places, places));
+      store_first<T>({_mm512_permutex2var_epi64(low.raw, rest, high.raw)}, count - kLanes,
+                     to + kLineBytes);
+    }
+  }
+  return count * sizeof(T);
+}
+
+// Reads the items once for all the shares.
+template <class T, std::size_t Vectors, std::size_t Ways>
+void spread_lanes(const Items& items, std::size_t rows, std::span<const Share> shares,
+                  std::span<const std::byte> ahead, std::byte* start) {
+  const Tag<T> d;
+  constexpr std::size_t kLanes = hn::MaxLanes(d);
+  const auto* const from = reinterpret_cast<const T*>(items.data);
+  const std::uint64_t* masks[Ways];
+  std::byte* to[Ways];
+  for (std::size_t way = 0; way < Ways; ++way) {
+    masks[way] = shares[way].mask;
+    to[way] = start;
+    start += shares[way].rows * sizeof(T);
+  }
+  const std::size_t words = rows / kWordRows;
+  const std::size_t stride = ahead.size() / std::max<std::size_t>(words, 1);
+  for (std::size_t word = 0; word < words; ++word) {
+    prefetch(ahead.data(), word * stride, stride);
+#pragma GCC unroll 8
+    for (std::size_t lane = 0; lane < kWordRows; lane += Vectors * kLanes) {
+      const T* const vectors = from + word * kWordRows + lane;
+      const auto low = hn::LoadU(d, vectors);
+      const auto high = hn::LoadU(d, vectors + (Vectors - 1) * kLanes);
+#pragma GCC unroll 4
+      for (std::size_t way = 0; way < Ways; ++way) {
+        to[way] += store_picked<T, Vectors>(low, high, masks[way] + word, lane, to[way]);
+      }
+    }
+  }
+  if (rows % kWordRows == 0) return;
+#pragma GCC unroll 4
+  for (std::size_t way = 0; way < Ways; ++way) {
+    pick_items<sizeof(T), true>({items, {masks[way], 0}, 0}, words * kWordRows, rows, to[way]);
+  }
+}
+
+template <class T>
+Spread spread_for(std::size_t rows, std::span<const Share> shares) {
+  if constexpr (sizeof(T) >= 4 && HWY_TARGET <= HWY_AVX3_DL) {
+    // Stores that straddle lines are the limit. Two vectors need only one for a share that seldom
+    // has over half of their rows.
+    if (std::ranges::max(shares, {}, &Share::rows).rows * 8 < rows * 3) {
+      return shares.size() == 3 ? spread_lanes<T, 2, 3> : spread_lanes<T, 2, 4>;
+    }
+  }
+  if constexpr (kShuffled<T>) {
+    return nullptr;
+  } else {
+    constexpr Spread kByWays[] = {spread_lanes<T, 1, 2>, spread_lanes<T, 1, 3>,
+                                  spread_lanes<T, 1, 4>};
+    return kByWays[shares.size() - 2];
+  }
+}
+#else
+template <class T>
+Spread spread_for(std::size_t, std::span<const Share>) {
+  return nullptr;
+}
+#endif
+
+void spread(const Items& items, std::size_t rows, std::span<const Share> shares,
+            std::span<const std::byte> ahead, std::byte* to) {
+  const Spread at_once = with_piece<8>(items.item_bytes, [&]<std::size_t Piece>() {
+    return items.item_bytes == Piece ? spread_for<hwy::UnsignedFromSize<Piece>>(rows, shares)
+                                     : nullptr;
+  });
+  if (at_once != nullptr) return at_once(items, rows, shares, ahead, to);
+  const std::size_t stride = ahead.size() / shares.size();
+  for (std::size_t way = 0; way < shares.size(); ++way) {
+    prefetch(ahead.data(), way * stride, stride);
+    const Compress compress = compress_for(items, shares[way].rows, rows, false);
+    to += compress({items, {shares[way].mask, 0}, 0}, 0, rows, to);
+  }
+}
+
 template <std::size_t Piece, bool Exact>
 void reverse_items(std::byte* HWY_RESTRICT to, const std::byte* HWY_RESTRICT from,
                    std::size_t bytes, std::size_t item_bytes) {
@@ -172,6 +299,7 @@ Compressor make_compressor() {
   return {.name = hwy::TargetName(HWY_TARGET),
           .vector_bytes = hn::Lanes(hn::ScalableTag<std::uint32_t>()) * sizeof(std::uint32_t),
           .compress_for = compress_for,
+          .spread = spread,
           .reverse = reverse,
           .stream_lines = stream_lines};
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <span>
 
 #include "plugins/cpu/mask.h"
 #include "plugins/cpu/simd.h"
@@ -34,6 +35,19 @@ struct Source {
 using Compress = std::size_t (*)(const Source& source, std::size_t first, std::size_t last,
                                  std::byte* to);
 
+// Rows that go the same way.
+struct Share {
+  const std::uint64_t* mask;
+  std::size_t rows;
+};
+
+inline constexpr std::size_t kMaxWays = 4;
+
+// Packs the items of each share in turn. The shares, two or more, cover all the rows. It may leave
+// as much rubbish after the items as they take. As it goes it prefetches `ahead`.
+using Spread = void (*)(const Items& items, std::size_t rows, std::span<const Share> shares,
+                        std::span<const std::byte> ahead, std::byte* to);
+
 // Copies `bytes` bytes of items, last item first.
 using Reverse = void (*)(std::byte* to, const std::byte* from, std::size_t bytes,
                          std::size_t item_bytes);
@@ -47,6 +61,7 @@ struct Compressor {
   // The kernel for such items, of which `picked` in `rows` are picked. A `far` output is not yet
   // in the first-level cache.
   Compress (*compress_for)(const Items& items, std::size_t picked, std::size_t rows, bool far);
+  Spread spread;
   Reverse reverse;
   StreamLines stream_lines;
 };

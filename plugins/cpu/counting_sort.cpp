@@ -48,10 +48,8 @@ class Tile {
 
   void count(std::uint64_t* counts) {
     take_digit();
-    if (sort_.layout.splits) {
-      alignas(kLineBytes) std::uint8_t narrow[kMaxTileRows];
-      sort_.kernels.ids.narrow(ids_.data(), ids_.size(), 1, narrow);
-      return sort_.kernels.ids.count_few(narrow, ids_.size(), sort_.layout.buckets, counts);
+    if (sort_.layout.buckets <= kMaxFewBuckets) {
+      return sort_.kernels.ids.count_few(ids_.data(), ids_.size(), sort_.layout.buckets, counts);
     }
     grouping_.peel(ids_);
     for (const auto [bucket, rows] : grouping_.runs()) counts[bucket] += rows;

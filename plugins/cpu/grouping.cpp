@@ -1,6 +1,7 @@
 #include "plugins/cpu/grouping.h"
 
 #include <algorithm>
+#include <functional>
 
 namespace riffle::cpu {
 
@@ -27,16 +28,19 @@ void Grouping::peel(std::span<const std::uint32_t> ids) {
   reset(ids.size());
   const std::uint32_t middle = ids[rows_ / 2];
   const std::uint32_t common = middle == ids.back() ? middle : ids.front();
-  const Step& step = steps_[0];
-  if ((common != middle && common != ids.back()) ||
-      !add_step(kernels_.id_inside, ids.data(), common) || step.selected * 2 < rows_) {
-    return find_runs(ids);
-  }
-  runs_[run_count_++] = {common, static_cast<std::uint32_t>(step.selected)};
-  loose_ids_ = {peeled_ids_, rows_ - step.selected};
-  const Items items{reinterpret_cast<const std::byte*>(ids.data()), sizeof ids[0], 0};
-  pick({items, {step.mask, kAllRows}, 0}, loose_ids_.size(),
-       reinterpret_cast<std::byte*>(peeled_ids_));
+  if (common != middle && common != ids.back()) return find_runs(ids);
+  TileMasks& masks = steps_[0].masks;
+  const std::uint64_t range[] = {common, common};
+  const void* const column = ids.data();
+  const std::size_t most = kernels_.id_inside(range, &column, 0, rows_, 0, masks[0]);
+  if (most * 2 < rows_) return find_runs(ids);
+  runs_[run_count_++] = {common, static_cast<std::uint32_t>(most)};
+  if (!keep_step({most, rows_ - most})) return;
+  std::transform(masks[0], masks[0] + divide_up(rows_, kWordRows), masks[1], std::bit_not{});
+  loose_ids_ = {peeled_ids_, rows_ - most};
+  const Items items{reinterpret_cast<const std::byte*>(column), sizeof ids[0], 0};
+  kernels_.compressor.compress_for(items, rows_ - most, rows_, false)(
+      {items, {masks[1], 0}, 0}, 0, rows_, reinterpret_cast<std::byte*>(peeled_ids_));
 }
 
 void Grouping::split(std::span<const std::uint32_t> ids, std::size_t buckets) {
@@ -45,12 +49,13 @@ void Grouping::split(std::span<const std::uint32_t> ids, std::size_t buckets) {
   const std::byte* narrow = buffers_[0];
   std::uint32_t sizes[kMaxSplitBuckets];
   sizes[0] = rows_;
-  for (std::size_t bit = 1; bit < buckets; bit *= 2) {
-    const Step& step = steps_[step_count_];
-    if (add_step(kernels_.bit_clear, narrow, bit) && 2 * bit < buckets) {
-      narrow = apply(step, narrow, 1, {});
-    }
-    kernels_.ids.split_sizes(step.mask, bit, sizes);
+  for (unsigned shift = 0; 1U << shift < buckets; shift += 2) {
+    Step& step = steps_[step_count_];
+    kernels_.ids.mark_digits(reinterpret_cast<const std::uint8_t*>(narrow), rows_, shift,
+                             step.masks, sizes);
+    std::array<std::size_t, kMaxWays> marked{};
+    for (std::size_t run = 0; run < kMaxWays << shift; ++run) marked[run >> shift] += sizes[run];
+    if (keep_step(marked) && kMaxWays << shift < buckets) narrow = apply(step, narrow, 1, {});
   }
   for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
     if (sizes[bucket] != 0) runs_[run_count_++] = {bucket, sizes[bucket]};
@@ -73,28 +78,21 @@ const std::byte* Grouping::arrange(const std::byte* items, std::size_t item_byte
   return items;
 }
 
-bool Grouping::add_step(Classify classify, const void* ids, std::uint64_t parameter) {
+bool Grouping::keep_step(const std::array<std::size_t, kMaxWays>& marked) {
   Step& step = steps_[step_count_];
-  const std::uint64_t parameters[] = {parameter, parameter};
-  step.selected = classify(parameters, &ids, 0, rows_, 0, step.mask);
-  if (step.selected == 0 || step.selected == rows_) return false;
+  step.ways = 0;
+  for (std::size_t way = 0; way < kMaxWays; ++way) {
+    if (marked[way] != 0) step.shares[step.ways++] = {step.masks[way], marked[way]};
+  }
+  if (step.ways < 2) return false;
   ++step_count_;
   return true;
-}
-
-void Grouping::pick(const Source& source, std::size_t picked, std::byte* to) const {
-  kernels_.compressor.compress_for(source.items, picked, rows_, false)(source, 0, rows_, to);
 }
 
 const std::byte* Grouping::apply(const Step& step, const std::byte* items, std::size_t item_bytes,
                                  std::span<const std::byte> ahead) {
   std::byte* const to = buffers_[items == buffers_[0] ? 1 : 0];
-  const std::size_t half = ahead.size() / 2;
-  prefetch(ahead.data(), 0, half);
-  pick({{items, item_bytes, 0}, {step.mask, 0}, 0}, step.selected, to);
-  prefetch(ahead.data(), half, half);
-  pick({{items, item_bytes, 0}, {step.mask, kAllRows}, 0}, rows_ - step.selected,
-       to + step.selected * item_bytes);
+  kernels_.compressor.spread({items, item_bytes, 0}, rows_, {step.shares, step.ways}, ahead, to);
   return to;
 }
 

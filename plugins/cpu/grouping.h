@@ -1,6 +1,7 @@
 // Brings together the rows of a tile that share a bucket, so that they can move as runs.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -17,13 +18,11 @@ struct GroupingKernels {
   explicit GroupingKernels(Simd simd)
       : compressor(cpu::compressor(simd)),
         ids(id_kernels(simd)),
-        id_inside(classify_range(simd, RIFFLE_UINT32, false)),
-        bit_clear(classify_bit_clear(simd)) {}
+        id_inside(classify_range(simd, RIFFLE_UINT32, false)) {}
 
   Compressor compressor;
   IdKernels ids;
   Classify id_inside;
-  Classify bit_clear;
 };
 
 // An order for a tile's rows: some runs, each of one bucket, and then the loose rows. The rows of
@@ -43,7 +42,7 @@ class Grouping {
   void find_runs(std::span<const std::uint32_t> ids);
   // Puts first a bucket that has most of the rows. With none such, it finds runs.
   void peel(std::span<const std::uint32_t> ids);
-  // Sorts the rows, with a stable two-way split for each bit of the ids.
+  // Sorts the rows, with a stable four-way split for each two bits of the ids.
   void split(std::span<const std::uint32_t> ids, std::size_t buckets);
 
   std::span<const Run> runs() const { return {runs_, run_count_}; }
@@ -55,19 +54,19 @@ class Grouping {
                            std::size_t prefetch_bytes);
 
  private:
-  static constexpr std::size_t kMaxSteps = 8;
+  static constexpr std::size_t kMaxSteps = 4;
   static constexpr std::size_t kLeastMeanRun = 16;
 
-  // One two-way split.
+  // One split.
   struct Step {
-    std::size_t selected;
-    std::uint64_t mask[kMaxTileRows / kWordRows];
+    std::size_t ways;
+    Share shares[kMaxWays];
+    TileMasks masks;
   };
 
   void reset(std::size_t rows);
-  // Classifies the ids for one more step, and keeps it if it would move any row.
-  bool add_step(Classify classify, const void* ids, std::uint64_t parameter);
-  void pick(const Source& source, std::size_t picked, std::byte* to) const;
+  // Keeps the next step, whose masks are set and mark that many rows, if it would move any row.
+  bool keep_step(const std::array<std::size_t, kMaxWays>& marked);
   const std::byte* apply(const Step& step, const std::byte* items, std::size_t item_bytes,
                          std::span<const std::byte> ahead);
 
@@ -79,7 +78,7 @@ class Grouping {
   Step steps_[kMaxSteps];
   Run runs_[kMaxSplitBuckets];
   alignas(kLineBytes) std::uint32_t peeled_ids_[kMaxTileRows];
-  // Steps go from one to the other. The second side of a split may scribble on a tile's length.
+  // Steps go from one to the other. A split may scribble on a tile's length.
   alignas(kLineBytes) std::byte buffers_[2][2 * kMaxTileBytes];
 };
 
