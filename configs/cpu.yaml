@@ -33,6 +33,8 @@ tuning:
   # Buckets. A tile is worth sorting in vector registers while its ids have few bits.
   - match: {backend: cpu, min_buckets: 1}
     use: {tile_bytes: 8192, prefetch_bytes: 8192, thread_bytes: 262144}
+  - match: {backend: cpu, min_buckets: 1, max_row_bytes: 8, max_items: 131071}
+    use: {prefetch_bytes: 0}
   - match: {backend: cpu, min_buckets: 1, max_buckets: 16}
     use: {method: split}
   # The slots of all the buckets should fit the second-level cache. Beyond that, sort in two levels.

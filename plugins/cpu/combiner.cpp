@@ -51,6 +51,9 @@ void Combiner::open(const std::uint64_t* places) {
 void Combiner::append(std::size_t bucket, const std::byte* items, std::size_t rows) {
   const std::size_t bytes = rows * shape_.item_bytes;
   const std::size_t end = ends_[bucket];
+  if (bytes >= kLineBytes && end < kLineBytes && past_line(targets_[bucket]) == 0) {
+    return append_lines(bucket, items, bytes);
+  }
   if (end + bytes < shape_.slot_bytes) {
     std::memcpy(slot(bucket) + end, items, bytes);
     ends_[bucket] = end + bytes;
@@ -65,6 +68,25 @@ void Combiner::append(std::size_t bucket, const std::byte* items, std::size_t ro
   drain(bucket, end + head);
   targets_[bucket] += bytes - head - tail;
   std::memcpy(slot(bucket), items + bytes - tail, tail);
+  ends_[bucket] = tail;
+}
+
+// The ends are moved as whole lines, since copies of varying length would mispredict.
+void Combiner::append_lines(std::size_t bucket, const std::byte* items, std::size_t bytes) {
+  std::byte* const target = targets_[bucket];
+  const std::size_t end = ends_[bucket];
+  if (!fits(target, end + bytes)) return;
+  const std::size_t tail = (end + bytes) % kLineBytes;
+  const std::size_t whole = end + bytes - tail;
+  alignas(kLineBytes) std::byte first[2 * kLineBytes];
+  alignas(kLineBytes) std::byte last[2 * kLineBytes] = {};
+  std::memcpy(first, slot(bucket), kLineBytes);
+  std::memcpy(first + end, items, kLineBytes);
+  std::memcpy(last, items + bytes - kLineBytes, kLineBytes);
+  stream_lines_(target + kLineBytes, items + kLineBytes - end, whole - kLineBytes);
+  stream_lines_(target, first, kLineBytes);
+  std::memcpy(slot(bucket), last + kLineBytes - tail, kLineBytes);
+  targets_[bucket] = target + whole;
   ends_[bucket] = tail;
 }
 

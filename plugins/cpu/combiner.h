@@ -40,6 +40,8 @@ class Combiner {
   bool fits(const std::byte* target, std::size_t bytes) const {
     return target - column_.data() + bytes <= column_.size();
   }
+  // For a line or more of items, where the slot holds less and its target starts a line.
+  void append_lines(std::size_t bucket, const std::byte* items, std::size_t bytes);
   void drain(std::size_t bucket, std::size_t end);
   void drain_full(std::size_t bucket);
 
