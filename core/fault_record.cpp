@@ -7,8 +7,16 @@ namespace {
 
 std::string describe(const riffle_fault& fault) {
   if (fault.kind == RIFFLE_FAULT_BAD_BUCKET) {
-    return fmt::format("row {} has the bucket id {}, but the ids of {} buckets run from 0 to {}",
-                       fault.values[0], fault.values[1], fault.values[2], fault.values[2] - 1);
+    const std::int64_t id = fault.values[1];
+    std::string message =
+        fmt::format("row {} has the bucket id {}, but the ids of {} buckets run from 0 to {}",
+                    fault.values[0], id, fault.values[2], fault.values[2] - 1);
+    // A fault holds the id's 64 bits, and not its type.
+    if (id < 0) {
+      message +=
+          fmt::format("; if the ids are uint64, that one is {}", static_cast<std::uint64_t>(id));
+    }
+    return message;
   }
   if (fault.kind == RIFFLE_FAULT_BAD_ROW) {
     return fmt::format("the row number at place {} is {}, but the table has {} rows",

@@ -105,6 +105,9 @@ class Run {
     if (bad_.found()) return;
     sort.write_offsets({offsets, sort.layout.buckets});
     IdSource ids = keeps ? stored_ids(&call_.scratch, layout_.id_bytes) : ids_;
+    if (keeps && sort.layout.splits && sort.layout.peels) {
+      ids.narrow = reinterpret_cast<const std::uint8_t*>(scratch_);
+    }
     // Keys that move are prefetched as they do, at an even pace.
     if (!task_.reuse.carries) {
       ids.request.prefetch_bytes = 0;

@@ -34,6 +34,13 @@ class Tile {
 
   BadId read(const IdSource& source, std::size_t first, std::size_t rows) {
     first_ = first;
+    rows_ = rows;
+    if (source.narrow != nullptr) {
+      narrow_ids_ = source.narrow + first;
+      if (sort_.layout.prefetch_bytes != 0)
+        prefetch(narrow_ids_, sort_.layout.prefetch_bytes, rows);
+      return {};
+    }
     if (source.checked != nullptr) {
       ids_ = {source.checked + first, rows};
       return {};
@@ -62,7 +69,9 @@ class Tile {
     take_digit();
     if (!sort_.layout.peels) return grouping_.find_runs(ids_);
     if (!sort_.layout.splits) return grouping_.peel(ids_);
-    grouping_.split(ids_, sort_.layout.buckets);
+    const std::uint8_t* const narrow =
+        narrow_ids_ != nullptr ? narrow_ids_ : grouping_.narrow(ids_);
+    grouping_.split({narrow, rows_}, sort_.layout.buckets);
   }
 
   void combine(const SortedColumn& column, Combiner combiner) {
@@ -104,7 +113,7 @@ class Tile {
     if (column.holds == SortedColumn::Holds::items) {
       items = column.from + first_ * column.item_bytes;
     } else if (column.holds == SortedColumn::Holds::row_numbers) {
-      std::iota(numbers_, numbers_ + ids_.size(), first_);
+      std::iota(numbers_, numbers_ + rows_, first_);
       items = numbers_;
     }
     return grouping_.arrange(static_cast<const std::byte*>(items), column.item_bytes,
@@ -132,7 +141,9 @@ class Tile {
 
   const CountingSort& sort_;
   std::size_t first_ = 0;
+  std::size_t rows_ = 0;
   std::span<const std::uint32_t> ids_;
+  const std::uint8_t* narrow_ids_ = nullptr;  // If not null, in place of those.
   Grouping grouping_;
   alignas(kLineBytes) std::uint32_t id_storage_[kMaxTileRows];
   alignas(kLineBytes) std::uint16_t low_[kMaxTileRows];

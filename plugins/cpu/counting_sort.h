@@ -18,6 +18,7 @@ struct IdSource {
   const Identify* identify;
   IdRequest request;
   const std::uint32_t* checked = nullptr;  // If not null, every row's id, to be used where it lies.
+  const std::uint8_t* narrow = nullptr;    // The same as bytes, for a sort that splits its tiles.
 
   BadId read(std::size_t first, std::span<std::uint32_t> ids) const {
     IdRequest rows = request;

@@ -43,19 +43,23 @@ void Grouping::peel(std::span<const std::uint32_t> ids) {
       {items, {masks[1], 0}, 0}, 0, rows_, reinterpret_cast<std::byte*>(peeled_ids_));
 }
 
-void Grouping::split(std::span<const std::uint32_t> ids, std::size_t buckets) {
+const std::uint8_t* Grouping::narrow(std::span<const std::uint32_t> ids) {
+  kernels_.ids.narrow(ids.data(), ids.size(), 1, buffers_[0]);
+  return reinterpret_cast<const std::uint8_t*>(buffers_[0]);
+}
+
+void Grouping::split(std::span<const std::uint8_t> ids, std::size_t buckets) {
   reset(ids.size());
-  kernels_.ids.narrow(ids.data(), rows_, 1, buffers_[0]);
-  const std::byte* narrow = buffers_[0];
+  const std::byte* sorted = std::as_bytes(ids).data();
   std::uint32_t sizes[kMaxSplitBuckets];
   sizes[0] = rows_;
   for (unsigned shift = 0; 1U << shift < buckets; shift += 2) {
     Step& step = steps_[step_count_];
-    kernels_.ids.mark_digits(reinterpret_cast<const std::uint8_t*>(narrow), rows_, shift,
+    kernels_.ids.mark_digits(reinterpret_cast<const std::uint8_t*>(sorted), rows_, shift,
                              step.masks, sizes);
     std::array<std::size_t, kMaxWays> marked{};
     for (std::size_t run = 0; run < kMaxWays << shift; ++run) marked[run >> shift] += sizes[run];
-    if (keep_step(marked) && kMaxWays << shift < buckets) narrow = apply(step, narrow, 1, {});
+    if (keep_step(marked) && kMaxWays << shift < buckets) sorted = apply(step, sorted, 1, {});
   }
   for (std::uint32_t bucket = 0; bucket < buckets; ++bucket) {
     if (sizes[bucket] != 0) runs_[run_count_++] = {bucket, sizes[bucket]};

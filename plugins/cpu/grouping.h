@@ -42,8 +42,11 @@ class Grouping {
   void find_runs(std::span<const std::uint32_t> ids);
   // Puts first a bucket that has most of the rows. With none such, it finds runs.
   void peel(std::span<const std::uint32_t> ids);
-  // Sorts the rows, with a stable four-way split for each two bits of the ids.
-  void split(std::span<const std::uint32_t> ids, std::size_t buckets);
+  // Sorts the rows, with a stable four-way split for each two bits of the ids, which it reads in
+  // whole words of rows.
+  void split(std::span<const std::uint8_t> ids, std::size_t buckets);
+  // The ids as bytes, for `split`.
+  const std::uint8_t* narrow(std::span<const std::uint32_t> ids);
 
   std::span<const Run> runs() const { return {runs_, run_count_}; }
   std::span<const std::uint32_t> loose_ids() const { return loose_ids_; }

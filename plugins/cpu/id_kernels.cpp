@@ -61,6 +61,7 @@ std::size_t count_pairs(const std::uint32_t* ids, std::size_t rows, std::size_t 
   const hn::ScalableTag<std::uint64_t> d64;
   constexpr std::size_t kLanes = hn::MaxLanes(d);
   constexpr std::size_t kMaxSteps = 15;
+  if (kLanes < kMaxFewBuckets) return 0;  // The tables need a vector each.
   // Four buckets share each lane of a total.
   static_assert(kMaxTileRows < 1 << 16);
   hn::Vec<decltype(d64)> totals[Pairs / 2];

@@ -49,6 +49,16 @@ CONFORMANCE_TEST(buckets_faults, are_not_hidden_by_narrowing) {
                 by_ids({Scalar::int8, Scalar::uint16}, 5'003, 128, context.random), {-1, -128});
 }
 
+CONFORMANCE_TEST(buckets_faults, name_an_unsigned_id_past_every_int64) {
+  BucketProblem problem =
+      by_unmoved_ids(Scalar::uint64, plain_table(), 1'000, kFewBuckets, context.random);
+  problem.ids[77] = INT64_MIN + 5;
+  problem.keys[0] = integer_column(Scalar::uint64, problem.ids);
+  BucketCall call(context.stream, kBucketed, problem);
+  call.run();
+  EXPECT_REFUSED(context.stream.synchronize(), "row 77 ", " 9223372036854775813");
+}
+
 CONFORMANCE_TEST(buckets_faults, outlast_a_sound_call_and_are_thrown_once) {
   const BucketProblem sound = by_ids(pair_table(), some_rows(), kFewBuckets, context.random);
   const auto spoilt_at = [&](std::int64_t row) {

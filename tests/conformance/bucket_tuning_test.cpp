@@ -29,6 +29,31 @@ CONFORMANCE_TEST(buckets_tuning, every_choice_with_many_tiles) {
   }
 }
 
+// Each instruction set has kernels for each item size and for the ways that a tile's rows divide.
+CONFORMANCE_TEST(buckets_tuning, every_instruction_set_splits_tiles) {
+  const std::vector<Knob> knobs = context.device.knobs();
+  const auto simd = std::ranges::find(knobs, "simd", &Knob::name);
+  if (simd == knobs.end()) GTEST_SKIP() << "the device has one instruction set";
+  const std::vector<Type> types{Scalar::uint8, Scalar::int16, Scalar::float32, Scalar::int64,
+                                Type::record(3)};
+  for (const std::int64_t buckets : {2, 3, 4, 7, 16, 200}) {
+    for (const Spread spread : {Spread::uniform, Spread::runs, Spread::most_in_one}) {
+      const BucketProblem problem =
+          by_ids(types, draw(context.random, 9'000, 11'000), buckets, context.random, spread);
+      for (const std::string& set : simd->choices) {
+        for (const char* stores : {"direct", "streaming"}) {
+          check(context.stream, kBucketed, problem,
+                {.skew = buckets % 5,
+                 .tuning = {{"method", "split"},
+                            {"simd", set},
+                            {"stores", stores},
+                            {"ids", spread == Spread::runs ? "recomputed" : "kept"}}});
+        }
+      }
+    }
+  }
+}
+
 CONFORMANCE_TEST(buckets_tuning, random_policies) {
   const Rows counts{200, kManyBuckets, 3, 40, 20'000, kFewBuckets};
   std::size_t index = 0;
