@@ -42,3 +42,6 @@ tuning:
     use: {slot_bytes: 256}
   - match: {backend: cpu, min_buckets: 4097, min_items: 2097152, max_item_bytes: 63}
     use: {method: two_level}
+  # More groups keep each one, and its buckets' open lines, nearer the core.
+  - match: {backend: cpu, min_buckets: 65536, min_items: 33554432, max_row_bytes: 8}
+    use: {groups: 1024}

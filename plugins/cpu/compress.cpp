@@ -146,49 +146,47 @@ Compress compress_for(const Items& items, std::size_t picked, std::size_t rows, 
 // ---- Several shares at once ----
 
 #if HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX3
-// Reading a mask from memory spares the port that compresses, which a move from a register needs.
-constexpr auto kFirstLanes = [] {
-  std::array<std::uint64_t, kWordRows + 1> table{};
-  for (std::size_t count = 0; count < table.size(); ++count) table[count] = first_rows(count);
-  return table;
-}();
-
-template <class T>
+template <class T, bool Exact>
 HWY_INLINE void store_first(hn::Vec<Tag<T>> vector, std::size_t count, std::byte* to) {
-  using Mask = hn::Mask<Tag<T>>;
-  const Mask first{*reinterpret_cast<const decltype(Mask::raw)*>(&kFirstLanes[count])};
-  hn::BlendedStore(vector, first, Tag<T>(), reinterpret_cast<T*>(to));
+  const Tag<T> d;
+  if constexpr (Exact) {
+    hn::BlendedStore(vector, hn::FirstN(d, count), d, reinterpret_cast<T*>(to));
+  } else {
+    hn::StoreU(vector, d, reinterpret_cast<T*>(to));
+  }
 }
 
-// Stores the picked items of the `Vectors` vectors at `row`, and nothing after them.
-template <class T, std::size_t Vectors>
+// The lanes of two vectors at the places that the bytes give.
+template <class T>
+HWY_INLINE hn::Vec<Tag<T>> look_up(hn::Vec<Tag<T>> low, hn::Vec<Tag<T>> high, __m128i places) {
+  if constexpr (sizeof(T) == 4) {
+    return {_mm512_permutex2var_epi32(low.raw, _mm512_cvtepu8_epi32(places), high.raw)};
+  } else {
+    return {_mm512_permutex2var_epi64(low.raw, _mm512_cvtepu8_epi64(places), high.raw)};
+  }
+}
+
+// Stores the picked items of the `Vectors` vectors at `row`, and returns their bytes. Unless it is
+// `Exact`, which is slower on Intel's processors, up to a line of rubbish follows them.
+template <class T, std::size_t Vectors, bool Exact = false>
 HWY_INLINE std::size_t store_picked(hn::Vec<Tag<T>> low, hn::Vec<Tag<T>> high,
                                     const std::uint64_t* mask, std::size_t row, std::byte* to) {
   constexpr std::size_t kLanes = kLineBytes / sizeof(T);
   using Bits = hwy::UnsignedFromSize<Vectors * kLanes / 8>;
   const Bits* const bits = reinterpret_cast<const Bits*>(mask) + row / (Vectors * kLanes);
+  // The bits are read twice, since moving them between registers needs the port that compresses.
   const std::size_t count = hwy::PopCount(*static_cast<const volatile Bits*>(bits));
   if constexpr (Vectors == 1) {
-    store_first<T>(pack<T>(low, *bits), count, to);
-  } else if constexpr (sizeof(T) == 4) {
+    store_first<T, Exact>(pack<T>(low, *bits), count, to);
+  } else {
     const __m256i all = hn::Iota(hn::Full256<std::uint8_t>(), 0).raw;
     const __m256i places = _mm256_mask_compress_epi8(all, *bits, all);
-    const __m512i first = _mm512_cvtepu8_epi32(_mm256_castsi256_si128(places));
-    store_first<T>({_mm512_permutex2var_epi32(low.raw, first, high.raw)}, count, to);
+    const __m128i first = _mm256_castsi256_si128(places);
+    store_first<T, Exact>(look_up<T>(low, high, first), count, to);
     if (count > kLanes) [[unlikely]] {
-      const __m512i rest = _mm512_cvtepu8_epi32(_mm256_extracti128_si256(places, 1));
-      store_first<T>({_mm512_permutex2var_epi32(low.raw, rest, high.raw)}, count - kLanes,
-                     to + kLineBytes);
-    }
-  } else {
-    const __m128i all = hn::Iota(hn::Full128<std::uint8_t>(), 0).raw;
-    const __m128i places = _mm_mask_compress_epi8(all, *bits, all);
-    const __m512i first = _mm512_cvtepu8_epi64(places);
-    store_first<T>({_mm512_permutex2var_epi64(low.raw, first, high.raw)}, count, to);
-    if (count > kLanes) [[unlikely]] {
-      const __m512i rest = _mm512_cvtepu8_epi64(_mm_unpackhi_epi64(places, places));
-      store_first<T>({_mm512_permutex2var_epi64(low.raw, rest, high.raw)}, count - kLanes,
-                     to + kLineBytes);
+      const __m128i rest =
+          sizeof(T) == 4 ? _mm256_extracti128_si256(places, 1) : _mm_unpackhi_epi64(first, first);
+      store_first<T, Exact>(look_up<T>(low, high, rest), count - kLanes, to + kLineBytes);
     }
   }
   return count * sizeof(T);
@@ -197,7 +195,7 @@ HWY_INLINE std::size_t store_picked(hn::Vec<Tag<T>> low, hn::Vec<Tag<T>> high,
 // Reads the items once for all the shares.
 template <class T, std::size_t Vectors, std::size_t Ways>
 void spread_lanes(const Items& items, std::size_t rows, std::span<const Share> shares,
-                  std::span<const std::byte> ahead, std::byte* start) {
+                  std::span<const std::byte> ahead, std::byte* const first) {
   const Tag<T> d;
   constexpr std::size_t kLanes = hn::MaxLanes(d);
   const auto* const from = reinterpret_cast<const T*>(items.data);
@@ -205,8 +203,7 @@ void spread_lanes(const Items& items, std::size_t rows, std::span<const Share> s
   std::byte* to[Ways];
   for (std::size_t way = 0; way < Ways; ++way) {
     masks[way] = shares[way].mask;
-    to[way] = start;
-    start += shares[way].rows * sizeof(T);
+    to[way] = way == 0 ? first : to[way - 1] + shares[way - 1].rows * sizeof(T);
   }
   const std::size_t words = rows / kWordRows;
   const std::size_t stride = ahead.size() / std::max<std::size_t>(words, 1);
@@ -223,6 +220,16 @@ void spread_lanes(const Items& items, std::size_t rows, std::span<const Share> s
       }
     }
   }
+  // Each share's first line is written again, over the rubbish of those before it.
+  std::byte* start = first;
+  for (std::size_t way = 1; way < Ways; ++way) {
+    start += shares[way - 1].rows * sizeof(T);
+    const std::size_t spoilt = std::min(shares[way].rows * sizeof(T), kLineBytes);
+    for (std::size_t row = 0, bytes = 0; bytes < spoilt && row < words * kWordRows; row += kLanes) {
+      const auto vector = hn::LoadU(d, from + row);
+      bytes += store_picked<T, 1, true>(vector, vector, shares[way].mask, row, start + bytes);
+    }
+  }
   if (rows % kWordRows == 0) return;
 #pragma GCC unroll 4
   for (std::size_t way = 0; way < Ways; ++way) {
@@ -232,10 +239,13 @@ void spread_lanes(const Items& items, std::size_t rows, std::span<const Share> s
 
 template <class T>
 Spread spread_for(std::size_t rows, std::span<const Share> shares) {
+  // Mending the first line of a thin share would take most of another sweep.
+  const auto [least, most] = std::ranges::minmax(shares, {}, &Share::rows);
+  if (least.rows * 16 < rows) return nullptr;
   if constexpr (sizeof(T) >= 4 && HWY_TARGET <= HWY_AVX3_DL) {
     // Stores that straddle lines are the limit. Two vectors need only one for a share that seldom
     // has over half of their rows.
-    if (std::ranges::max(shares, {}, &Share::rows).rows * 8 < rows * 3) {
+    if (most.rows * 8 < rows * 3) {
       return shares.size() == 3 ? spread_lanes<T, 2, 3> : spread_lanes<T, 2, 4>;
     }
   }

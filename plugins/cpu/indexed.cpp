@@ -80,15 +80,12 @@ std::size_t IndexedCopy::scatter(std::span<const std::uint64_t> rows, std::uint6
 void IndexedCopy::deal(std::span<const std::uint32_t> ids, std::uint64_t* places,
                        std::uint64_t limit, std::size_t prefetch_bytes) const {
   with_size(*this, [&](const auto size) {
-    const auto take = [size, places, *this](std::size_t id) {
-      const std::uint64_t row = places[id]++;
-      prefetch_output(to, row * size.bytes(), 1);
-      return row;
-    };
+    const auto take = [places](std::size_t id) { return places[id]++; };
     const auto put = [size, limit, *this](std::uint64_t row, const std::byte* item) {
-      if (row < limit) [[likely]] {
-        size.copy(to + row * size.bytes(), item);
-      }
+      if (row >= limit) [[unlikely]]
+        return;
+      prefetch_output(to + row * size.bytes(), 0, 1);
+      size.copy(to + row * size.bytes(), item);
     };
     for_each_item(ids, from, size, prefetch_bytes, take, put);
   });
