@@ -45,3 +45,13 @@ tuning:
   # More groups keep each one, and its buckets' open lines, nearer the core.
   - match: {backend: cpu, min_buckets: 65536, min_items: 33554432, max_row_bytes: 8}
     use: {groups: 1024}
+
+  # Sparse products. A held row costs one load for each index of the other, so hold any that is used
+  # twice. Comparing blocks beats the merge path at every length.
+  - match: {backend: cpu, primitive: [masked_product, sparse_dot]}
+    use:
+      merge_items: 6
+      search_ratio: 64
+      path_items: 1073741824
+      hold_entries: 2
+      hold_items: 1073741824
