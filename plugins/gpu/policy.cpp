@@ -37,6 +37,7 @@ constexpr std::array kKnobs{
     number("prefetch_tiles", 0, 8, 0),
     number("team_lanes", 1, 64, 8, RIFFLE_KNOB_POWER_OF_TWO),
     number("hold_lanes", 1, 64, 8, RIFFLE_KNOB_POWER_OF_TWO),
+    number("hold_loads", 1, 8, 2),
     number("window_bits", 512, 1 << 17, 1 << 14, RIFFLE_KNOB_POWER_OF_TWO),
 };
 
@@ -62,6 +63,7 @@ Policy Policy::from(const std::int64_t* values, const riffle_device_info& device
                 .prefetch_tiles = next() * static_cast<std::uint32_t>(device.multiprocessors),
                 .team_lanes = next(),
                 .hold_lanes = next(),
+                .hold_loads = next(),
                 .window_bits = next(),
                 .dots = plugin::dot_thresholds(values)};
   const auto wave = static_cast<std::uint32_t>(device.wave_width);

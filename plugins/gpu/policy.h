@@ -48,6 +48,7 @@ struct Policy {
   std::uint32_t prefetch_tiles;  // For the whole device.
   std::uint32_t team_lanes;
   std::uint32_t hold_lanes;
+  std::uint32_t hold_loads;
   std::uint32_t window_bits;
   riffle_sparse::Thresholds dots;
 };

@@ -137,12 +137,10 @@ class ProductPlan : public plugin::Plan {
   }
 
   ProgramText text(const riffle_operator& op) const {
-    constexpr std::uint32_t kMostRounds = 8;
     const bool commutes = algebra_.monoid != RIFFLE_MONOID_TEXT;
     const std::uint32_t b_index = std::max(types_.b.index_bytes, 4U);
     const std::uint32_t group = std::max(policy_.vector_bytes / b_index, 1U);
-    const std::uint32_t rounds =
-        commutes ? std::clamp(policy_.items_per_thread / group, 1U, kMostRounds) : 1;
+    const std::uint32_t rounds = commutes ? policy_.hold_loads : 1;
     const riffle_matrix_type mask = one_entry_ ? riffle_matrix_type{4, 0, {}} : types_.mask;
     Constants constants;
     constants.add("bool", "kOneEntry", one_entry_)

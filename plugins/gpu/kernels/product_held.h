@@ -6,7 +6,7 @@
 
 namespace riffle_gpu {
 
-// One wave's. A bitmap is exact for a window of columns from the row's first. The other columns
+// One wave's. A bitmap is exact for a window of columns round the row's first. The other columns
 // share a few further bits, and a hit there is checked by a search of the row. Graphs that are
 // numbered by falling degree, and banded matrices, have nearly all their indices in the window.
 template <class Policy>
@@ -15,10 +15,10 @@ class alignas(16) HeldRow {
   using Place = typename Policy::Place;
   using Index = typename Policy::BIndex;
 
-  // The row is not empty, and has at most 65,536 entries. Returns its first index.
+  // The row is not empty, and has at most 65,536 entries. Returns the window's first column.
   RIFFLE_INLINE Place hold(const Operands<Policy>& operands, Row<Place> row) {
     const Indices<Place> indices = operands.a_indices();
-    const Place origin = indices[row.first];
+    const Place origin = indices[row.first] - clamp<Place>(indices[row.first], 0, kWindow / 4);
     wave_sync();  // The previous row is done with.
     RIFFLE_UNROLL
     for (u32 first = 0; first < kWords / 4; first += kWave) {
@@ -48,31 +48,35 @@ class alignas(16) HeldRow {
     const u32 skew = low_bits(data) / sizeof(Index) % kGroup;
     const Place first = rows.b.first + skew;
     const Place end = rows.b.size() != 0 ? rows.b.end + skew : 0;
+    constexpr u32 kRounds = AtEdge ? 1 : Policy::kRounds;
     TeamSum<Policy, kLanes> team;
+    Place at = first / kGroup * kGroup + team.member() * kGroup;
+    const Index* from = data - skew + at;
+    u32 from_first = at < first ? ~0U << (first - at) : ~0U;
     RIFFLE_NO_UNROLL
-    for (Place at = first / kGroup * kGroup + team.member() * kGroup; team.step(at < end);
-         at += kRounds * kStride) {
+    for (; team.step(at < end); at += kRounds * kStride, from += kRounds * kStride) {
+      if (at >= end) continue;
+      const Place left = end - at;
       Group<Index, kGroup> groups[kRounds];
       RIFFLE_UNROLL
       for (u32 round = 0; round < kRounds; ++round) {
-        const Place place = at + round * kStride;
-        if (place >= end) break;
+        if (round * kStride >= left) break;
         if constexpr (AtEdge) {
           RIFFLE_UNROLL
           for (u32 item = 0; item < kGroup; ++item) {
-            groups[round].set(item, data[clamp(place + item, first, end - 1) - skew]);
+            groups[round].set(item, data[clamp(at + item, first, end - 1) - skew]);
           }
         } else {
-          groups[round].template load<Policy::kLoadOnce>(data - skew + place);
+          groups[round].template load<Policy::kLoadOnce>(from + round * kStride);
         }
       }
       RIFFLE_UNROLL
       for (u32 round = 0; round < kRounds; ++round) {
-        const Place place = at + round * kStride;
-        if (place >= end) break;
-        u32 real = end - place < kGroup ? (1U << (end - place)) - 1 : (1U << kGroup) - 1;
-        if (round == 0 && place < first) real &= ~0U << (first - place);
-        probe(operands, origin, rows.a, groups[round], place - skew, real, team.own);
+        if (round * kStride >= left) break;
+        const u32 to_end = (1U << clamp<Place>(left - round * kStride, 0, kGroup)) - 1;
+        probe(operands, origin, rows.a, groups[round], at + round * kStride - skew,
+              to_end & from_first, team.own);
+        from_first = ~0U;
       }
     }
     return team.total();
@@ -89,7 +93,7 @@ class alignas(16) HeldRow {
   static constexpr u32 kWords = (kWindow + kOthers) / 32;
   static constexpr u32 kLanes = Policy::kHoldLanes;
   static constexpr u32 kGroup = Policy::kGroup;
-  static constexpr u32 kRounds = Policy::kRounds;
+
   static constexpr u32 kStride = kLanes * kGroup;
 
   static RIFFLE_INLINE u32 bit_of(Place distance) {
@@ -102,29 +106,31 @@ class alignas(16) HeldRow {
                            const Group<Index, kGroup>& group, Place place, u32 real,
                            Sum<Policy>& sum) const {
     Place distances[kGroup];
-    u32 words[kGroup];
-    u32 hits = 0;
     Place reach = 0;
     RIFFLE_UNROLL
     for (u32 item = 0; item < kGroup; ++item) {
       distances[item] = bit_cast<Index>(group.low(item)) - origin;
       reach |= distances[item];
-      const u32 bit = bit_of(distances[item]);
-      words[item] = words_[bit / 32];
-      hits = funnel_shift(hits, funnel_shift(words[item], words[item], bit), 1);
     }
-    hits = hits >> (32 - kGroup) & real;
-    if (hits != 0 && reach >= kWindow) {
-      RIFFLE_NO_UNROLL
-      for (u32 item = 0; hits != 0; ++item, hits >>= 1) {
-        if ((hits & 1) == 0) continue;
-        const Place index = operands.b_indices()[place + item];
-        const u32 bit = bit_of(index - origin);
-        const Place at = bit < kWindow ? row.first + rank(words_[bit / 32], bit)
-                                       : operands.a_indices().nearest(row.first, row.end, index);
-        if (bit < kWindow || operands.a_indices()[at] == index) sum.add(operands, at, place + item);
+    u32 words[kGroup];
+    const auto look_up = [&](const auto& bit_for) {
+      u32 found = 0;
+      RIFFLE_UNROLL
+      for (u32 item = 0; item < kGroup; ++item) {
+        const u32 bit = bit_for(distances[item]);
+        words[item] = words_[bit / 32];
+        found = funnel_shift(found, funnel_shift(words[item], words[item], bit), 1);
       }
+      return found >> (32 - kGroup) & real;
+    };
+    if (reach >= kWindow) {
+      RIFFLE_NO_UNROLL
+      for (u32 hits = look_up([](Place far) { return bit_of(far); }); hits != 0; hits &= hits - 1) {
+        add_if_held(operands, origin, row, place + lowest_bit(hits), sum);
+      }
+      return;
     }
+    const u32 hits = look_up([](Place near) { return static_cast<u32>(near); });
     if constexpr (Policy::kCountsPairs) {
       sum.found += popcount(hits);
     } else if (hits != 0) {
@@ -143,6 +149,16 @@ class alignas(16) HeldRow {
         if ((hits >> item & 1) != 0) sum.add_values(operands, as[item], bs[item]);
       }
     }
+  }
+
+  // For an index of B whose bit is set.
+  RIFFLE_INLINE void add_if_held(const Operands<Policy>& operands, Place origin, Row<Place> row,
+                                 Place place, Sum<Policy>& sum) const {
+    const Place index = operands.b_indices()[place];
+    const u32 bit = bit_of(index - origin);
+    const Place at = bit < kWindow ? row.first + rank(words_[bit / 32], bit)
+                                   : operands.a_indices().nearest(row.first, row.end, index);
+    if (bit < kWindow || operands.a_indices()[at] == index) sum.add(operands, at, place);
   }
 
   // The place in the row of a bit of the window.

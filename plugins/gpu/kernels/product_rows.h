@@ -6,7 +6,10 @@
 
 namespace riffle_gpu {
 
-RIFFLE_INLINE u32 lowest_lane(LaneMask lanes) { return popcount(~lanes & (lanes - 1)); }
+template <class Bits>
+RIFFLE_INLINE u32 lowest_bit(Bits bits) {
+  return popcount(~bits & (bits - 1));
+}
 
 // Indices or offsets. `Place` is unsigned and holds either, with a bit to spare. The optimiser
 // removes the test of the width, unless a search picks between arrays of different widths.

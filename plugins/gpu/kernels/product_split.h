@@ -51,7 +51,7 @@ class Split {
       const bool empty = total == 0 && low == 0 && lane_index() == 0;
       LaneMask mine = ballot(empty || (own != 0 && end > low && end - own < low + share));
       for (; mine != 0; mine &= mine - 1) {
-        const u32 lane = lowest_lane(mine);
+        const u32 lane = lowest_bit(mine);
         take_part(entry(first + lane), shuffle_value(end - own, lane), low, share);
       }
     }
@@ -125,7 +125,7 @@ class Split {
       const u32 own = first + lane_index();
       LaneMask heads = ballot(own < block_count() && pieces_[2 * own + 1].later_blocks != 0);
       for (; heads != 0; heads &= heads - 1) {
-        const u32 block = first + lowest_lane(heads);
+        const u32 block = first + lowest_bit(heads);
         const Piece head = pieces_[2 * block + 1];
         const u32 each = (head.later_blocks + kWave - 1) / kWave;
         Total sum = lane_index() == 0 ? head.sum : Total::none();
