@@ -15,17 +15,23 @@ static_assert(std::size(kDotMethodNames) == RIFFLE_DOT_METHODS + 1 &&
 
 // In the order of Thresholds' fields.
 inline constexpr std::array kDotKnobs{
-    choice("dot_method", kDotMethodNames),      number("merge_items", 0, 1 << 16, 32),
-    number("search_ratio", 1, 1 << 16, 32),     number("path_items", 1, 1 << 30, 1024),
-    number("hold_entries", 1, 1 << 30, 8),      number("hold_items", 1, 1 << 30, 1024),
-    number("split_items", 1, 1 << 30, 1 << 15),
+    choice("dot_method", kDotMethodNames),  number("merge_items", 0, 1 << 16, 32),
+    number("search_ratio", 1, 1 << 16, 32), number("path_items", 1, 1 << 30, 1024),
+    number("hold_entries", 1, 1 << 30, 8),  number("hold_items", 1, 1 << 30, 1024),
+    number("hold_ratio", 1, 1 << 16, 32),   number("split_items", 1, 1 << 30, 1 << 15),
 };
 
 // `values` has one for each of kDotKnobs.
 inline riffle_sparse::Thresholds dot_thresholds(const std::int64_t* values) {
   const auto next = [&] { return static_cast<int>(*values++); };
-  return {
-      static_cast<riffle_sparse::Method>(next()), next(), next(), next(), next(), next(), next()};
+  return {static_cast<riffle_sparse::Method>(next()),
+          next(),
+          next(),
+          next(),
+          next(),
+          next(),
+          next(),
+          next()};
 }
 
 }  // namespace riffle::plugin

@@ -25,6 +25,7 @@ struct Thresholds {
   int path_items;
   int hold_entries;
   int hold_items;
+  int hold_ratio;
   int split_items;
 };
 
@@ -37,8 +38,10 @@ constexpr Method dense_method(const Thresholds& limits, bool both_dense, long lo
   return terms > limits.split_items ? kSplit : whole;
 }
 
-// For two sparse rows. The mask's row has `uses` entries, which all read A's row.
-constexpr Method sparse_method(const Thresholds& limits, long long a, long long b, long long uses) {
+// For two sparse rows. The mask's row has `uses` entries, which all read A's row. That is
+// `scattered` if a backend would hold it inexactly, which makes each probe dearer.
+constexpr Method sparse_method(const Thresholds& limits, long long a, long long b, long long uses,
+                               bool scattered = false) {
   const long long shorter = a < b ? a : b;
   const long long longer = a < b ? b : a;
   const bool fits = a <= limits.hold_items;
@@ -46,7 +49,8 @@ constexpr Method sparse_method(const Thresholds& limits, long long a, long long 
   if (limits.forced >= kMerge && (limits.forced != kHeldRow || fits)) return limits.forced;
   if (shorter > limits.split_items) return kSplit;
   if (a + b <= limits.merge_items) return kMerge;
-  if (fits && uses >= limits.hold_entries && b <= a * limits.search_ratio) return kHeldRow;
+  const long long most_probes = scattered ? a * limits.hold_ratio / 8 : a * limits.hold_ratio;
+  if (fits && uses >= limits.hold_entries && b <= most_probes) return kHeldRow;
   if (longer > shorter * limits.search_ratio) return kSearch;
   return shorter >= limits.path_items ? kMergePath : kWave;
 }

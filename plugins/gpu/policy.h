@@ -46,6 +46,7 @@ struct Policy {
   riffle_gpu::Store store;
   bool atomic_ranks;
   std::uint32_t prefetch_tiles;  // For the whole device.
+  std::uint32_t light_blocks;
   std::uint32_t team_lanes;
   std::uint32_t hold_lanes;
   std::uint32_t hold_loads;

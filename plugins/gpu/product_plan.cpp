@@ -29,12 +29,14 @@ constexpr const char* kKernels =
 #include "plugins/gpu/kernels/product_held.h.inc"
     "#line 1 \"product_split.h\"\n"
 #include "plugins/gpu/kernels/product_split.h.inc"
+    "#line 1 \"product_tasks.h\"\n"
+#include "plugins/gpu/kernels/product_tasks.h.inc"
     "#line 1 \"product.h\"\n"
 #include "plugins/gpu/kernels/product.h.inc"
     ;
 
 // The program's entries. sparse_dot has the first alone.
-enum Step { kMultiply, kClassify };
+enum Step { kMultiply, kClassify, kLight };
 
 constexpr int kMostHeldItems = 1 << 16;  // Places in a held row are 16 bits.
 
@@ -69,6 +71,7 @@ class ProductPlan : public plugin::Plan {
   void describe(std::int64_t rows, const riffle_observer& observer) override {
     if (!one_entry_) program_.describe(kClassify, grid(kClassify, rows), observer);
     program_.describe(kMultiply, grid(kMultiply, rows), observer);
+    if (program_.size() > kLight) program_.describe(kLight, grid(kLight, rows), observer);
   }
 
   void run(riffle_stream stream, const riffle_call& call) override {
@@ -89,14 +92,18 @@ class ProductPlan : public plugin::Plan {
     job.limits = policy_.dots;
     job.chosen = product.chosen;
 
-    const Step step = !one_entry_ && product.step == RIFFLE_STEP_CLASSIFY ? kClassify : kMultiply;
     const std::array keys{product.a.values, product.b.values};
     table_.for_each_batch(
         job, call, {keys.data(), nullptr, nullptr},
         [&](void* argument, std::size_t bytes, std::size_t) {
-          program_.launch(step,
-                          {stream, grid(step, call.rows), argument, bytes, policy_.early_launch},
-                          call.observer);
+          const auto launch = [&](Step step) {
+            program_.launch(step,
+                            {stream, grid(step, call.rows), argument, bytes, policy_.early_launch},
+                            call.observer);
+          };
+          if (!one_entry_ && product.step == RIFFLE_STEP_CLASSIFY) return launch(kClassify);
+          launch(kMultiply);
+          if (program_.size() > kLight) launch(kLight);
         });
   }
 
@@ -151,6 +158,7 @@ class ProductPlan : public plugin::Plan {
         .add("u32", "kMaskIndexBytes", mask.index_bytes)
         .add("bool", "kAValues", types_.a.has_values)
         .add("bool", "kBValues", types_.b.has_values)
+        .add("bool", "kScalarValues", types_.a.value.length == 0 && types_.b.value.length == 0)
         .add("u64", "kMaskBits", nonzero_bits(mask))
         .add("u32", "kTeamLanes", policy_.team_lanes)
         .add("u32", "kHoldLanes", policy_.hold_lanes)
@@ -168,21 +176,33 @@ static_assert(sizeof(Split<Policy>::Piece) <= {} && sizeof(Split<Policy>::Shared
         group, rounds, 8 * place_bytes(), 8 * b_index, 8 * mask.index_bytes,
         8 * riffle_scalar_bytes(mask.value.scalar), piece_bytes(), shared);
 
-    const BlockShape block{policy_.block_threads, shared};
-    std::vector<Entry> entries{
-        {"riffle_sparse_dot", "sparse_dot<Policy>", block, policy_.min_blocks}};
-    if (!one_entry_) {
-      entries = {
-          {"riffle_product_multiply", "multiply_groups<Policy>", block, policy_.min_blocks},
-          {"riffle_product_classify", "classify_entries<Policy>", {block.threads, 16}, 1, 1}};
-    }
     return {
         {kTileKernels, kKernels},
         op.source,
         table_.policy_source("ProductJob", sizeof(ProductJob), policy_, constants) + policy,
         fmt::format("teams of {} lanes; held rows in {} bits, probed by {} lanes, {} items each",
                     policy_.team_lanes, policy_.window_bits, policy_.hold_lanes, group * rounds),
-        std::move(entries)};
+        entries()};
+  }
+
+  std::vector<Entry> entries() const {
+    const BlockShape block{policy_.block_threads, shared_bytes(policy_)};
+    const BlockShape plain{block.threads, 16};
+    Policy light = policy_;
+    light.min_blocks = policy_.light_blocks;
+    light.fit_blocks(device_, plain.shared_bytes);
+    const std::uint32_t blocks =
+        both_sparse() && !one_entry_ ? policy_.min_blocks : light.min_blocks;
+    if (one_entry_) return {{"riffle_sparse_dot", "sparse_dot<Policy>", block, blocks}};
+    const Entry classify{"riffle_product_classify", "classify_entries<Policy>", plain, 1, 1};
+    if (policy_.method != Method::two_pass || !both_sparse()) {
+      return {{"riffle_product_multiply", "multiply_groups<Policy, Groups::all>", block, blocks},
+              classify};
+    }
+    return {{"riffle_product_multiply", "multiply_groups<Policy, Groups::shared>", block, blocks},
+            classify,
+            {"riffle_product_multiply_light", "multiply_groups<Policy, Groups::light>", plain,
+             light.min_blocks, 1}};
   }
 
   // Even one mask entry may be long enough to fill the device.
@@ -190,8 +210,8 @@ static_assert(sizeof(Split<Policy>::Piece) <= {} && sizeof(Split<Policy>::Shared
     const std::uint32_t blocks =
         tiles_for(rows, policy_.block_threads * riffle_gpu::kClassifyRounds);
     if (step == kClassify) return blocks;
-    const std::uint32_t resident = program_.resident_blocks(kMultiply);
-    return one_entry_ ? std::clamp(blocks, 1U, resident) : resident;
+    const std::uint32_t resident = program_.resident_blocks(step);
+    return one_entry_ ? std::clamp(tiles_for(rows, policy_.block_threads), 1U, resident) : resident;
   }
 
   const riffle_device_info& device_;

@@ -41,6 +41,7 @@ struct SampleProduct {
   static constexpr u32 kMaskIndexBytes = 4;
   static constexpr bool kAValues = true;
   static constexpr bool kBValues = false;
+  static constexpr bool kScalarValues = true;
   static constexpr u64 kMaskBits = 0x7fff;
   static constexpr u32 kTeamLanes = 8;
   static constexpr u32 kHoldLanes = 16;
@@ -56,9 +57,9 @@ struct SampleProduct {
 using Counting = SampleProduct<4, true>;
 
 template void classify_entries<Counting>(const Arguments<Counting>&);
-template void multiply_groups<Counting>(const Arguments<Counting>&);
-template void multiply_groups<SampleProduct<4, false>>(const Arguments<Counting>&);
-template void multiply_groups<SampleProduct<0, false>>(const Arguments<Counting>&);
+template void multiply_groups<Counting, Groups::all>(const Arguments<Counting>&);
+template void multiply_groups<SampleProduct<4, false>, Groups::shared>(const Arguments<Counting>&);
+template void multiply_groups<SampleProduct<0, false>, Groups::all>(const Arguments<Counting>&);
 template void sparse_dot<SampleProduct<4, false, true>>(const Arguments<Counting>&);
 
 }  // namespace riffle_gpu

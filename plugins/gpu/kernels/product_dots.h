@@ -29,6 +29,9 @@ struct Dots : Operands<Policy> {
           rows.b.first + (kBDense && !kADense ? this->a_indices()[rows.a.first + term] : term);
       team.own.add(*this, a, b);
     };
+    if constexpr (kADense && kBDense && Policy::kCommutes && !Policy::kCountsPairs) {
+      if (add_vectors(rows, team)) return team.total();
+    }
     Place term = team.member();
     for (; kInFlight > 1 && term + (kInFlight - 1) * Lanes < terms; term += kInFlight * Lanes) {
       RIFFLE_UNROLL
@@ -41,16 +44,39 @@ struct Dots : Operands<Policy> {
     return team.total();
   }
 
-  // Each lane merges two short rows of its own.
+  // Each lane merges two short rows of its own. Neighbours mostly share A's row, but each load from
+  // B's takes a turn of the cache for every lane, so those are vectors.
   RIFFLE_INLINE Total merge(Rows rows) const {
+    using Index = typename Policy::BIndex;
+    constexpr u32 kGroup = 16 / sizeof(Index);
+    const auto* const data = static_cast<const Index*>(this->job().b.indices);
+    const u32 skew = low_bits(data) / sizeof(Index) % kGroup;
     Total sum = Total::none();
-    auto& [a, b] = rows;
-    while (a.first < a.end && b.first < b.end) {
-      const Place x = this->a_indices()[a.first];
-      const Place y = this->b_indices()[b.first];
-      if (x == y) sum.add(*this, a.first, b.first);
-      a.first += x <= y ? 1 : 0;
-      b.first += y <= x ? 1 : 0;
+    auto [a, b] = rows;
+    Place x = this->a_indices().before(a.first, a.end);
+    while (x != kPastAll && b.first < b.end) {
+      const u32 skipped = (b.first + skew) % kGroup;
+      const Place start = b.first - skipped;
+      Group<Index, kGroup> group;
+      if (b.first >= skipped && start + kGroup <= static_cast<Place>(this->job().b.entries)) {
+        group.template load<false>(data + start);
+      } else {
+        RIFFLE_UNROLL
+        for (u32 item = 0; item < kGroup; ++item) {
+          group.set(
+              item,
+              data[clamp<Place>(b.first + item, b.first + skipped, b.end - 1 + skipped) - skipped]);
+        }
+      }
+      RIFFLE_UNROLL
+      for (u32 item = 0; item < kGroup; ++item) {
+        if (item < skipped || start + item >= b.end) continue;
+        const Place y = bit_cast<Index>(group.low(item));
+        RIFFLE_NO_UNROLL
+        while (x < y) x = this->a_indices().before(++a.first, a.end);
+        if (x == y) sum.add(*this, a.first, start + item);
+      }
+      b.first = start + kGroup;
     }
     return sum;
   }
@@ -65,15 +91,26 @@ struct Dots : Operands<Policy> {
     Place end = a_few ? rows.a.end : rows.b.end;
     const Place last = among.size() != 0 ? many[among.end - 1] : 0;
     TeamSum<Policy, Lanes> team;
+    constexpr u32 kInFlight = Policy::kCommutes && Lanes == kWave ? 4 : 1;
+    RIFFLE_NO_UNROLL
     for (Place at = (a_few ? rows.a.first : rows.b.first) + team.member(); team.step(at < end);
-         at += Lanes) {
-      const Place index = few.before(at, end);
-      if (index > last) {
+         at += kInFlight * Lanes) {
+      Place indices[kInFlight];
+      RIFFLE_UNROLL
+      for (u32 turn = 0; turn < kInFlight; ++turn)
+        indices[turn] = few.before(at + turn * Lanes, end);
+      if (indices[0] > last) {
         end = 0;
         continue;
       }
-      const Place place = many.nearest(among.first, among.end, index);
-      if (many[place] == index) team.own.add(*this, a_few ? at : place, a_few ? place : at);
+      Place places[kInFlight];
+      many.nearest(among, indices, places);
+      RIFFLE_UNROLL
+      for (u32 turn = 0; turn < kInFlight; ++turn) {
+        if (many[places[turn]] != indices[turn]) continue;
+        const Place own = at + turn * Lanes;
+        team.own.add(*this, a_few ? own : places[turn], a_few ? places[turn] : own);
+      }
     }
     return team.total();
   }
@@ -154,6 +191,33 @@ struct Dots : Operands<Policy> {
       wave_sync();
     }
     return team.total();
+  }
+
+ private:
+  // Two dense rows, if they can be loaded as vectors.
+  template <u32 Lanes>
+  RIFFLE_INLINE bool add_vectors(const Rows& rows, TeamSum<Policy, Lanes>& team) const {
+    using riffle_op::Key0;
+    using riffle_op::Key1;
+    constexpr u32 kGroup = 16 / (sizeof(Key0) > sizeof(Key1) ? sizeof(Key0) : sizeof(Key1));
+    if constexpr (Policy::kScalarValues) {
+      const Key0* const as = static_cast<const Key0*>(this->arguments.keys[0]) + rows.a.first;
+      const Key1* const bs = static_cast<const Key1*>(this->arguments.keys[1]) + rows.b.first;
+      const Place terms = rows.shorter();
+      const Place astray = low_bits(as) / sizeof(Key0) | low_bits(bs) / sizeof(Key1) | terms;
+      if (ballot(astray % kGroup != 0) != 0) return false;
+      for (Place term = team.member() * kGroup; term < terms; term += Lanes * kGroup) {
+        Group<Key0, kGroup> a;
+        Group<Key1, kGroup> b;
+        a.template load<false>(as + term);
+        b.template load<false>(bs + term);
+        RIFFLE_UNROLL
+        for (u32 item = 0; item < kGroup; ++item) {
+          team.own.add_values(*this, bit_cast<Key0>(a.get(item)), bit_cast<Key1>(b.get(item)));
+        }
+      }
+    }
+    return Policy::kScalarValues;
   }
 };
 

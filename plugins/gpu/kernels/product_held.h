@@ -15,10 +15,11 @@ class alignas(16) HeldRow {
   using Place = typename Policy::Place;
   using Index = typename Policy::BIndex;
 
-  // The row is not empty, and has at most 65,536 entries. Returns the window's first column.
-  RIFFLE_INLINE Place hold(const Operands<Policy>& operands, Row<Place> row) {
+  // The row starts with `lowest`, and has at most 65,536 entries. Returns the window's first
+  // column.
+  RIFFLE_INLINE Place hold(const Operands<Policy>& operands, Row<Place> row, Place lowest) {
     const Indices<Place> indices = operands.a_indices();
-    const Place origin = indices[row.first] - clamp<Place>(indices[row.first], 0, kWindow / 4);
+    const Place origin = lowest - clamp<Place>(lowest, 0, kWindow / 4);
     wave_sync();  // The previous row is done with.
     RIFFLE_UNROLL
     for (u32 first = 0; first < kWords / 4; first += kWave) {
@@ -156,9 +157,10 @@ class alignas(16) HeldRow {
                                  Place place, Sum<Policy>& sum) const {
     const Place index = operands.b_indices()[place];
     const u32 bit = bit_of(index - origin);
-    const Place at = bit < kWindow ? row.first + rank(words_[bit / 32], bit)
-                                   : operands.a_indices().nearest(row.first, row.end, index);
-    if (bit < kWindow || operands.a_indices()[at] == index) sum.add(operands, at, place);
+    if (bit < kWindow) return sum.add(operands, row.first + rank(words_[bit / 32], bit), place);
+    Place at[1];
+    operands.a_indices().nearest(row, {index}, at);
+    if (operands.a_indices()[at[0]] == index) sum.add(operands, at[0], place);
   }
 
   // The place in the row of a bit of the window.

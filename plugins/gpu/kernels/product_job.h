@@ -32,6 +32,13 @@ struct ProductJob : Job {
   u32 chosen;
 };
 
+// The groups that one launch multiplies.
+enum class Groups {
+  all,
+  shared,  // Those whose methods use shared memory.
+  light,   // The others, which gain from more waves and a larger cache.
+};
+
 // The items of each row that a lane merges before its wave loads more.
 constexpr u32 kPathSteps = 8;
 // The mask entries that a lane classifies.

@@ -11,6 +11,14 @@ RIFFLE_INLINE u32 lowest_bit(Bits bits) {
   return popcount(~bits & (bits - 1));
 }
 
+template <class Place>
+struct Row {
+  RIFFLE_INLINE Place size() const { return end - first; }
+
+  Place first;
+  Place end;
+};
+
 // Indices or offsets. `Place` is unsigned and holds either, with a bit to spare. The optimiser
 // removes the test of the width, unless a search picks between arrays of different widths.
 template <class Place>
@@ -25,15 +33,23 @@ struct Indices {
     return at < end ? (*this)[at] : kPastAll;
   }
 
-  // The first place whose item is not below `index`, or else the last. The range is not empty.
-  RIFFLE_INLINE Place nearest(Place first, Place end, Place index) const {
-    for (Place span = end - first; span > 1; span -= span / 2) {
-      if ((*this)[first + span / 2 - 1] < index) first += span / 2;
+  // For each index, the first place whose item is not below it, or else the last. The range is not
+  // empty. The searches run in step, so their loads are in flight together.
+  template <u32 Count>
+  RIFFLE_INLINE void nearest(Row<Place> among, const Place (&indices)[Count],
+                             Place (&places)[Count]) const {
+    RIFFLE_UNROLL
+    for (Place& place : places) place = among.first;
+    RIFFLE_NO_UNROLL
+    for (Place span = among.size(); span > 1; span -= span / 2) {
+      RIFFLE_UNROLL
+      for (u32 at = 0; at < Count; ++at) {
+        if ((*this)[places[at] + span / 2 - 1] < indices[at]) places[at] += span / 2;
+      }
     }
-    return first;
   }
 
-  // The same by a whole wave, in fewer trips to memory. With no such item it gives `end`.
+  // One search by a whole wave, in fewer trips to memory. With no such item it gives `end`.
   RIFFLE_INLINE Place wave_lower_bound(Place first, Place end, Place index) const {
     while (first < end) {
       const Place stride = (end - first) / kWave + 1;
@@ -46,14 +62,6 @@ struct Indices {
 
   const void* data;
   bool wide;
-};
-
-template <class Place>
-struct Row {
-  RIFFLE_INLINE Place size() const { return end - first; }
-
-  Place first;
-  Place end;
 };
 
 // A mask entry's work. With both rows empty it is none.
