@@ -2,25 +2,20 @@
 
 namespace riffle::cpu {
 
-Batch::Batch(const Semiring& semiring, const riffle_call& call)
-    : semiring_(semiring),
-      call_(call),
-      most_sums_(std::min(Semiring::kMostSums, kSumsBytes / semiring.sum_bytes())) {
-  static_assert(sizeof(Sum) <= kSumsBytes);
-}
-
-void Batch::sum(std::size_t sums, void* room) const {
+void Batch::sum(std::span<const Position> ends, void* room) const {
   const riffle_product_call& product = *call_.product;
-  semiring_.sum(
-      {call_.parameters, {product.a.values, a_at_, -1}, {product.b.values, b_at_, -1}, ends_, sums},
-      room);
+  semiring_.sum({call_.parameters,
+                 {product.a.values, a_at_, -1},
+                 {product.b.values, b_at_, -1},
+                 ends.data(),
+                 ends.size()},
+                room);
 }
 
-Partial Batch::sum_alone(Position terms) {
+Partial Batch::sum_alone(Position terms) const {
   Partial partial;
   partial.present = terms != 0;
-  ends_[0] = terms;
-  sum(1, &partial.sum);
+  sum({&terms, 1}, &partial.sum);
   return partial;
 }
 
@@ -29,16 +24,17 @@ void Batch::store(Position entry, const Partial& total) const {
   call_.product->present[entry] = total.present ? 1 : 0;
 }
 
-void Batch::flush() {
-  if (sums_ == 0) return;
-  alignas(kLineBytes) std::byte room[kSumsBytes];
-  sum(sums_, room);
-  const std::span entries(entries_, sums_);
+void Batch::flush(std::span<const Position> entries, std::size_t first) const {
+  if (entries.empty()) return;
+  alignas(kLineBytes) std::byte room[Semiring::kSumsBytes];
+  const std::span ends(ends_ + first, entries.size());
+  sum(ends, room);
   semiring_.store(room, entries, call_.product->values);
   std::uint8_t* const present = call_.product->present;
-  for (const Position entry : entries) present[entry] = 1;
-  terms_ = 0;
-  sums_ = 0;
+  Position before = 0;
+  for (std::size_t at = 0; at < entries.size(); before = ends[at++]) {
+    present[entries[at]] = ends[at] != before ? 1 : 0;
+  }
 }
 
 }  // namespace riffle::cpu

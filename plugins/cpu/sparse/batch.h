@@ -21,66 +21,65 @@ struct Partial {
 // How an entry's terms are grouped depends on its two rows alone, not on what shares its batch.
 class Batch {
  public:
-  Batch(const Semiring& semiring, const riffle_call& call);
-  Batch(const Batch&) = delete;
-  Batch& operator=(const Batch&) = delete;
-  ~Batch() { flush(); }
+  Batch(const Semiring& semiring, const riffle_call& call) : semiring_(semiring), call_(call) {}
 
-  // Computes an entry whose rows are not empty.
-  template <class Sink, class A, class B, class Method>
-  [[gnu::always_inline]] void add(Position entry, A a, B b, const Method& method) {
-    if constexpr (Sink::kKeeps) {
+  // Computes at most Semiring::most_sums() entries. rows_of(i) gives the two rows of the ith, which
+  // are not empty.
+  template <class Sink, class RowsOf, class Method>
+  [[gnu::always_inline]] void compute(std::span<const Position> entries, const RowsOf& rows_of,
+                                      const Method& method) {
+    std::size_t first = 0;  // Of the entries whose terms it holds.
+    Position terms = 0;
+    for (std::size_t at = 0; at < entries.size(); ++at) {
+      const auto [a, b] = rows_of(at);
       const Position most = std::min(a.size(), b.size());
-      if (most > Semiring::kMostTerms) return store(entry, sum_in_slices<Sink>(a, b, method));
-      if (terms_ + most > Semiring::kMostTerms) flush();
+      if (Sink::kKeeps && terms + most > Semiring::kMostTerms) [[unlikely]] {
+        flush(entries.subspan(first, at - first), first);
+        first = at;
+        terms = 0;
+        if (most > Semiring::kMostTerms) {
+          store(entries[first++], sum_in_slices<Sink>(a, b, method));
+          continue;
+        }
+      }
+      ends_[at] = terms = method(a, b, sink<Sink>(terms)).count;
     }
-    const Position end = method(a, b, sink<Sink>()).count;
-    const bool present = end != terms_;
-    entries_[sums_] = entry;
-    terms_ = ends_[sums_] = end;
-    sums_ += present ? 1 : 0;
-    if (sums_ == most_sums_) flush();
+    flush(entries.subspan(first), first);
   }
 
   // For rows of any length.
   template <class Sink, class A, class B, class Method>
   [[gnu::noinline]] Partial sum_in_slices(A a, B b, const Method& method) {
-    flush();
     Partial total;
     for (Position skip = 0; skip < std::min(a.size(), b.size()); skip += Semiring::kMostTerms) {
       A part_a = a;
       B part_b = b;
       if (!narrow(part_a, part_b, skip, Semiring::kMostTerms)) continue;
-      total.add(semiring_, sum_alone(method(part_a, part_b, sink<Sink>()).count));
+      total.add(semiring_, sum_alone(method(part_a, part_b, sink<Sink>(0)).count));
     }
     return total;
   }
 
   // The sum of the first `terms` matches: for none, the identity.
-  Partial sum_alone(Position terms);
+  Partial sum_alone(Position terms) const;
   void store(Position entry, const Partial& total) const;
 
  private:
-  static constexpr std::size_t kSumsBytes = 8192;
-
   template <class Sink>
-  Sink sink() {
+  Sink sink(Position terms) {
     if constexpr (Sink::kKeeps) {
-      return {terms_, a_at_, b_at_};
+      return {terms, a_at_, b_at_};
     } else {
-      return {terms_};
+      return {terms};
     }
   }
 
-  void sum(std::size_t sums, void* room) const;
-  void flush();
+  void sum(std::span<const Position> ends, void* room) const;
+  // Their ends start at ends_[first].
+  void flush(std::span<const Position> entries, std::size_t first) const;
 
   const Semiring& semiring_;
   const riffle_call& call_;
-  std::size_t most_sums_;
-  Position terms_ = 0;
-  std::size_t sums_ = 0;
-  Position entries_[Semiring::kMostSums];
   Position ends_[Semiring::kMostSums];
   Position a_at_[Semiring::kMostTerms + Matches::kSlack];
   Position b_at_[Semiring::kMostTerms + Matches::kSlack];

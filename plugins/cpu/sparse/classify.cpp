@@ -7,6 +7,8 @@ namespace {
 
 using enum riffle_sparse::Method;
 
+constexpr Position kAhead = 32;  // How many entries early it asks for a row's offsets.
+
 template <class Index, class A, class B>
 void choose_methods(const riffle_sparse::Thresholds limits, const riffle_product_call call,
                     Position first, Position last) {
@@ -24,6 +26,10 @@ void choose_methods(const riffle_sparse::Thresholds limits, const riffle_product
     const Position a = A::of(call.a, row).size();
     const Position uses = offsets[row + 1] - offsets[row];
     for (const Position end = std::min<Position>(last, offsets[row + 1]); entry < end; ++entry) {
+      if constexpr (!std::is_same_v<B, DenseRow>) {
+        const Index later = columns[std::min(entry + kAhead, last - 1)];
+        __builtin_prefetch(static_cast<decltype(B::indices)>(call.b.offsets) + later);
+      }
       const Position b = B::of(call.b, columns[entry]).size();
       call.methods[entry] = kDenseRows != 0 ? dense_method(limits, kDenseRows == 2, a, b)
                                             : sparse_method(limits, a, b, uses);

@@ -1,8 +1,8 @@
 // The methods that find the indices which two rows share, whatever the rows' values are.
 //
 // Each takes rows that are not empty, and a sink, offers it the matches in rising order, and
-// returns it. An offer that is no match is written too, and then overwritten, so nothing branches
-// on the data.
+// returns it. An offer that is no match is written too, and then overwritten, so it needs no
+// branch.
 #pragma once
 
 #include <bit>
@@ -68,7 +68,56 @@ struct Lookup {
   }
 };
 
+// Its branches cost no more than a chain of selects would, and on a mesh they are predicted.
 struct Merge {
+  template <class A, class B, class Sink>
+  Sink operator()(A a, B b, Sink sink) const {
+    while (a.first < a.last && b.first < b.last) {
+      const std::int64_t x = a.index(a.first);
+      const std::int64_t y = b.index(b.first);
+      if (x < y) {
+        ++a.first;
+      } else if (y < x) {
+        ++b.first;
+      } else {
+        sink.offer(a.first++, b.first++, true);
+      }
+    }
+    return sink;
+  }
+};
+
+// Several binary searches go in step, so that their loads overlap.
+struct Search {
+  static constexpr int kTogether = 4;
+
+  template <class A, class B, class Sink>
+  Sink operator()(A a, B b, Sink sink) const {
+    return by_length(a, b, sink, [](auto shorter, auto longer, const auto& offer) {
+      for (Position i = shorter.first; i < shorter.last; i += kTogether) {
+        std::int64_t wanted[kTogether];
+        Position found[kTogether];  // The last whose index is not above it, or else the first.
+        for (int k = 0; k < kTogether; ++k) {
+          wanted[k] = shorter.index(std::min(i + k, shorter.last - 1));
+          found[k] = longer.first;
+        }
+        for (Position left = longer.size(); left > 1; left -= left >> 1) {
+          for (int k = 0; k < kTogether; ++k) {
+            const Position middle = found[k] + (left >> 1);
+            found[k] = longer.index(middle) <= wanted[k] ? middle : found[k];
+          }
+        }
+        for (int k = 0; k < kTogether; ++k) {
+          offer(i + k, found[k], (i + k < shorter.last) & (longer.index(found[k]) == wanted[k]));
+        }
+      }
+    });
+  }
+};
+
+// Cuts the merge at the middle of its path, and runs both halves at once: each step of a merge
+// waits for the one before, so one alone leaves the processor idle.
+struct MergePath {
   template <class A, class B, class Sink>
   [[gnu::always_inline]] static void step(A& a, B& b, Sink& sink) {
     const std::int64_t x = a.index(a.first);
@@ -78,30 +127,6 @@ struct Merge {
     b.first += y <= x;
   }
 
-  template <class A, class B, class Sink>
-  Sink operator()(A a, B b, Sink sink) const {
-    while (a.first < a.last && b.first < b.last) step(a, b, sink);
-    return sink;
-  }
-};
-
-// The searches do not wait for each other's results, so the processor overlaps them.
-struct Search {
-  template <class A, class B, class Sink>
-  Sink operator()(A a, B b, Sink sink) const {
-    return by_length(a, b, sink, [](auto shorter, auto longer, const auto& offer) {
-      --longer.last;  // So that every answer may be read.
-      for (Position i = shorter.first; i < shorter.last; ++i) {
-        const Position j = longer.find(shorter.index(i));
-        offer(i, j, longer.index(j) == shorter.index(i));
-      }
-    });
-  }
-};
-
-// Cuts the merge at the middle of its path, and runs both halves at once: each step of a merge
-// waits for the one before, so one alone leaves the processor idle.
-struct MergePath {
   template <class A, class B, class Sink>
   Sink operator()(A a, B b, Sink sink) const {
     A later_a = a;
@@ -126,8 +151,8 @@ struct MergePath {
     Sink later = sink;
     const Position gap = later.count += std::min(a.size(), b.size()) + 1;
     while (std::min({a.size(), b.size(), later_a.size(), later_b.size()}) > 0) {
-      Merge::step(a, b, sink);
-      Merge::step(later_a, later_b, later);
+      step(a, b, sink);
+      step(later_a, later_b, later);
     }
     sink = Merge{}(a, b, sink);
     later = Merge{}(later_a, later_b, later);
@@ -202,6 +227,7 @@ class HeldInMap {
   Sink operator()(A, B b, Sink sink) const {
     const Slot* const slots = slots_;
     const Position before = row_.first - 1;
+    // Scalar loads beat vector gathers here.
 #pragma GCC unroll 4
     for (Position j = b.first; j < b.last; ++j) {
       const Slot slot = slots[b.index(j)];

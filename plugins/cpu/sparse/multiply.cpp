@@ -14,13 +14,30 @@ struct Kernels {
     const riffle_matrix a = entries.call.product->a;
     const riffle_matrix b = entries.call.product->b;
     Batch batch(entries.semiring, entries.call);
-    std::int64_t held = -1;
-    for (const Position entry : entries.numbers) {
-      const std::int64_t row = entries.row(entry);
-      if constexpr (requires { method.hold(A{}); }) {
-        if (std::exchange(held, row) != row) method.hold(A::of(a, row));
+    const std::size_t most = entries.semiring.most_sums();
+    const std::size_t value_bytes = entries.semiring.right_bytes();
+    std::int64_t row = -1;
+    A left{};
+    for (auto rest = entries.numbers; !rest.empty();) {
+      const auto some = rest.first(std::min(most, rest.size()));
+      rest = rest.subspan(some.size());
+      // B's rows may lie anywhere, so their misses are taken together.
+      B right[Semiring::kMostSums];
+      for (std::size_t at = 0; at < some.size(); ++at)
+        right[at] = B::of(b, entries.column(some[at]));
+      for (std::size_t at = 0; at < some.size(); ++at) {
+        if constexpr (!std::is_same_v<B, DenseRow>)
+          prefetch<3>(right[at].indices + right[at].first, 0, 1);
+        if constexpr (Sink::kKeeps) prefetch<3>(b.values, right[at].first * value_bytes, 1);
       }
-      batch.add<Sink>(entry, A::of(a, row), B::of(b, entries.column(entry)), method);
+      const auto rows_of = [&](std::size_t at) __attribute__((always_inline)) {
+        if (const std::int64_t next = entries.row(some[at]); next != row) {
+          left = A::of(a, row = next);
+          if constexpr (requires { method.hold(left); }) method.hold(left);
+        }
+        return std::pair(left, right[at]);
+      };
+      batch.compute<Sink>(some, rows_of, method);
     }
   }
 

@@ -25,7 +25,8 @@ class Semiring {
  public:
   // The most terms of a batch, unless it only counts them, and the most sums.
   static constexpr Position kMostTerms = 1024;
-  static constexpr std::size_t kMostSums = 256;
+  static constexpr std::size_t kMostSums = 128;
+  static constexpr std::size_t kSumsBytes = 32 * sizeof(Sum);
 
   Semiring(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache);
 
@@ -33,7 +34,10 @@ class Semiring {
   bool counts() const { return counts_; }
   // Whether it takes two dense rows as runs, which have only their first positions.
   bool takes_runs() const { return takes_runs_; }
-  std::size_t sum_bytes() const { return sum_bytes_; }
+  // Of each of B's values in memory; 0 if it reads none.
+  std::size_t right_bytes() const { return sides_[1].constant ? 0 : sides_[1].key_bytes; }
+  // As many as fit kSumsBytes.
+  std::size_t most_sums() const { return std::min(kMostSums, kSumsBytes / sum_bytes_); }
 
   void sum(Terms terms, void* sums) const;
   void add_to(Sum& sum, const Sum& later) const { kernels_.add_to(&sum, &later); }
