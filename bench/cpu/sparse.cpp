@@ -90,10 +90,12 @@ double seconds_of(const Work& work) {
   return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 }
 
+enum class Methods { dot, saxpy, both };
+
 // GraphBLAS takes dot products for A * B', and saxpy for A * B. It gets that transpose for nothing,
 // and need not sort its result or remove what is absent.
 Race race_product(const Matrix& a, const Matrix& b, const Matrix& mask, const Stream& stream,
-                  bool saxpy) {
+                  Methods methods) {
   const bool valued = static_cast<bool>(a.values());
   const Semiring semiring = valued ? Semiring::plus_times() : Semiring::plus_pair();
   const auto theirs = std::make_shared<Peer>();
@@ -108,8 +110,10 @@ Race race_product(const Matrix& a, const Matrix& b, const Matrix& mask, const St
       });
     };
   };
-  std::vector<Contender> peers{{"dot", peer(b, GrB_DESC_ST1), true}};
-  if (saxpy) peers.push_back({"saxpy", peer(transpose(stream, b), GrB_DESC_S), true});
+  std::vector<Contender> peers;
+  if (methods != Methods::saxpy) peers.push_back({"dot", peer(b, GrB_DESC_ST1), true});
+  if (methods != Methods::dot)
+    peers.push_back({"saxpy", peer(transpose(stream, b), GrB_DESC_S), true});
   print_profile(stream, a, b, mask, semiring);
   const auto product = [=] { return masked_product(stream, a, b, mask, semiring); };
   return {.riffle = [=] { return seconds_of(product); },
@@ -127,19 +131,23 @@ void add_sparse_races() {
   fmt::print("GraphBLAS {}.{}.{}\n", GxB_IMPLEMENTATION_MAJOR, GxB_IMPLEMENTATION_MINOR,
              GxB_IMPLEMENTATION_SUB);
   const Stream stream = Runtime().device("cpu").stream();
-  const auto add_triangles = [&](const GraphCase& graph, double target) {
+  const auto add_triangles = [&](const GraphCase& graph, double target,
+                                 Methods methods = Methods::both) {
     for (const bool valued : {false, true}) {
       add_race("product/" + graph.name() + (valued ? "/float" : "/pair"), target, [=] {
         const Matrix lower = upload(stream, graph.graph(), valued);
-        return race_product(lower, lower, lower, stream, true);
+        return race_product(lower, lower, lower, stream, methods);
       });
     }
   };
-  for (const int scale : {16, 18, 20}) {
+  for (const int scale : {16, 18}) {
     for (const VertexOrder order : {falling, random, rising}) {
       add_triangles({Family::rmat, scale, order}, 2);
     }
   }
+  // The method that loses at the smaller scales would take minutes here.
+  add_triangles({Family::rmat, 20, falling}, 2, Methods::dot);
+  add_triangles({Family::rmat, 20, rising}, 2, Methods::saxpy);
   for (const VertexOrder order : {natural, random}) add_triangles({Family::mesh2d, 20, order}, 1);
   for (const VertexOrder order : {natural, random}) add_triangles({Family::mesh3d, 18, order}, 1);
   for (const std::int64_t width : {16, 128}) {
@@ -150,7 +158,7 @@ void add_sparse_races() {
         return Matrix::dense(mask.rows(), width,
                              stream.upload(small_numbers(mask.rows() * width, seed)));
       };
-      return race_product(dense(1), dense(2), mask, stream, false);
+      return race_product(dense(1), dense(2), mask, stream, Methods::dot);
     });
   }
 }

@@ -105,7 +105,7 @@ void add_sparse_races() {
   using enum VertexOrder;
   const Stream& stream = cuda_stream();
   for (const int scale : {16, 18, 20, 22}) {
-    // From scale 18, cuSPARSE's unmasked product has too many terms for its 32-bit indices.
+    // cuSPARSE forms the unmasked product, which has 10^9 terms at scale 16 already.
     const GraphCase graph{Family::rmat, scale, falling};
     add_triangles(stream, graph, 2, scale == 16);
     if (scale == 18) {
