@@ -47,8 +47,12 @@ struct Access {
     return op;
   }
 
-  // The semiring whose multiply gives its left operand.
-  static Semiring first_operand(const Monoid& add) { return {add, Op("x0")}; }
+  // The semiring whose multiply gives its left operand. It is built in if the monoid is.
+  static Semiring first_operand(const Monoid& add) {
+    Semiring semiring(RIFFLE_MONOID_PLUS, RIFFLE_TERM_VALUE);
+    semiring.add_ = add;
+    return semiring;
+  }
 };
 
 }  // namespace riffle::detail
