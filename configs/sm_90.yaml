@@ -86,3 +86,10 @@ tuning:
     use: {block_threads: 256, items_per_thread: 16, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: [1, 2, 4, 8], max_items: 65536}
     use: {items_per_thread: 8}
+
+  # ---- Sparse products ----
+
+  - match: &product {backend: cuda, arch: sm_90, primitive: [masked_product, sparse_dot]}
+    use: {kernel: two_pass, block_threads: 256, min_blocks: 4, light_blocks: 6, window_bits: 32768}
+  - match: *product
+    use: {search_ratio: 3, hold_ratio: 16, hold_entries: 4, hold_items: 2048, path_items: 64}

@@ -33,7 +33,9 @@ Race race_product(const ProductTask& task, Contender peer) {
 }
 
 Race race_plain(const ProductTask& task) {
-  return race_product(task, {"plain", timer(task, plain_product(task))});
+  Race race = race_product(task, {"plain", timer(task, plain_product(task, true))});
+  race.peers.push_back({"plain_even", timer(task, plain_product(task, false))});
+  return race;
 }
 
 ProductTask triangle_task(const Stream& stream, const GraphCase& graph, bool valued) {

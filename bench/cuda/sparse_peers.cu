@@ -27,7 +27,14 @@ struct Csr {
 };
 
 // The position of `index` from `first` to `last`, or -1.
+template <bool StopsEarly = true>
 __device__ int find(const int* __restrict__ indices, int first, int last, int index) {
+  if constexpr (!StopsEarly) {
+    for (int span = last - first; span > 1; span -= span / 2) {
+      if (indices[first + span / 2] <= index) first += span / 2;
+    }
+    return first < last && indices[first] == index ? first : -1;
+  }
   while (first < last) {
     const int middle = first + (last - first) / 2;
     const int found = indices[middle];
@@ -47,7 +54,7 @@ __device__ T sum_lanes(T sum) {
   return sum;
 }
 
-template <class T, bool DenseB>
+template <class T, bool DenseB, bool StopsEarly>
 __global__ void plain_kernel(Csr a, Csr b, const int* rows, const int* columns, int entries,
                              T* values) {
   const std::int64_t entry = item_index() / kLanes;
@@ -68,7 +75,7 @@ __global__ void plain_kernel(Csr a, Csr b, const int* rows, const int* columns, 
         cuda::std::swap(last, long_last);
       }
       for (int at = first + lane; at < last; at += kLanes) {
-        const int match = find(b.indices, long_first, long_last, a.indices[at]);
+        const int match = find<StopsEarly>(b.indices, long_first, long_last, a.indices[at]);
         if (match >= 0) sum += std::is_integral_v<T> ? T{1} : T(a.values[at] * b.values[match]);
       }
     }
@@ -231,7 +238,7 @@ std::optional<double> time_product(const ProductTask& task, const Matrix& right,
 
 }  // namespace
 
-Enqueue plain_product(const ProductTask& task) {
+Enqueue plain_product(const ProductTask& task, bool stops_early) {
   const auto launch = [=]<class T>(void (*kernel)(Csr, Csr, const int*, const int*, int, T*)) {
     return Enqueue([=] {
       const Entries mask(task);
@@ -239,8 +246,11 @@ Enqueue plain_product(const ProductTask& task) {
           Csr(task.a), Csr(task.b), mask.rows, mask.columns, mask.count, data<T>(task.values));
     });
   };
-  if (task.b.is_dense()) return launch(plain_kernel<float, true>);
-  return task.a.values() ? launch(plain_kernel<float, false>) : launch(plain_kernel<int, false>);
+  if (task.b.is_dense()) return launch(plain_kernel<float, true, true>);
+  if (task.a.values()) {
+    return launch(stops_early ? plain_kernel<float, false, true> : plain_kernel<float, false, false>);
+  }
+  return launch(stops_early ? plain_kernel<int, false, true> : plain_kernel<int, false, false>);
 }
 
 Timer cusparse_product(const ProductTask& task, const Matrix& b_transposed) {

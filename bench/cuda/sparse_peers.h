@@ -20,7 +20,8 @@ struct ProductTask {
 };
 
 // Eight lanes for each entry. They share the shorter row, and search the longer or index a dense B.
-Enqueue plain_product(const ProductTask& task);
+// A search either stops at a match, or always takes the same steps.
+Enqueue plain_product(const ProductTask& task, bool stops_early);
 // cusparseSpGEMM of A and `b_transposed`, and a kernel that looks up the mask's entries. The time
 // leaves out the allocations between its steps.
 Timer cusparse_product(const ProductTask& task, const Matrix& b_transposed);
