@@ -68,6 +68,10 @@ tuning:
     use: {items_per_thread: 32}
   - match: {<<: *buckets, item_bytes: [2, 4], max_columns: 1, min_buckets: 129}
     use: {block_threads: 384, min_blocks: 2}
+  # From 8 bits, ballots take longer than atomics and a check of their order.
+  - match:
+      {<<: *buckets, item_bytes: [1, 2], max_columns: 1, min_buckets: 129, max_buckets: 256, min_items: 33554432}
+    use: {bucket_ranks: atomic, block_threads: 256, items_per_thread: 48, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: 8}
     use: {block_threads: 512, items_per_thread: 16, min_blocks: 2, prefetch_tiles: 0}
   # Short runs waste the memory's bursts, so many digits want the largest tiles.
@@ -92,4 +96,9 @@ tuning:
   - match: &product {backend: cuda, arch: sm_90, primitive: [masked_product, sparse_dot]}
     use: {kernel: two_pass, block_threads: 256, min_blocks: 4, light_blocks: 6, window_bits: 32768}
   - match: *product
-    use: {search_ratio: 3, hold_ratio: 16, hold_entries: 4, hold_items: 2048, path_items: 64}
+    use: {merge_items: 64, search_ratio: 2, hold_entries: 4, hold_ratio: 16, hold_items: 3072}
+  - match: *product
+    use: {hold_loads: 3, path_items: 128}
+  # A second launch would leave the device idle while the first ends.
+  - match: {<<: *product, max_items: 2097152}
+    use: {kernel: one_pass, hold_loads: 2, merge_items: 32}

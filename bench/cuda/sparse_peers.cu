@@ -34,18 +34,19 @@ __device__ int find(const int* __restrict__ indices, int first, int last, int in
       if (indices[first + span / 2] <= index) first += span / 2;
     }
     return first < last && indices[first] == index ? first : -1;
-  }
-  while (first < last) {
-    const int middle = first + (last - first) / 2;
-    const int found = indices[middle];
-    if (found == index) return middle;
-    if (found < index) {
-      first = middle + 1;
-    } else {
-      last = middle;
+  } else {
+    while (first < last) {
+      const int middle = first + (last - first) / 2;
+      const int found = indices[middle];
+      if (found == index) return middle;
+      if (found < index) {
+        first = middle + 1;
+      } else {
+        last = middle;
+      }
     }
+    return -1;
   }
-  return -1;
 }
 
 template <int Lanes, class T>
@@ -248,7 +249,8 @@ Enqueue plain_product(const ProductTask& task, bool stops_early) {
   };
   if (task.b.is_dense()) return launch(plain_kernel<float, true, true>);
   if (task.a.values()) {
-    return launch(stops_early ? plain_kernel<float, false, true> : plain_kernel<float, false, false>);
+    return launch(stops_early ? plain_kernel<float, false, true>
+                              : plain_kernel<float, false, false>);
   }
   return launch(stops_early ? plain_kernel<int, false, true> : plain_kernel<int, false, false>);
 }

@@ -44,13 +44,16 @@ constexpr Method sparse_method(const Thresholds& limits, long long a, long long 
                                bool scattered = false) {
   const long long shorter = a < b ? a : b;
   const long long longer = a < b ? b : a;
-  const bool fits = a <= limits.hold_items;
+
   if (shorter == 0) return kNone;
-  if (limits.forced >= kMerge && (limits.forced != kHeldRow || fits)) return limits.forced;
+  if (limits.forced >= kMerge && (limits.forced != kHeldRow || a <= limits.hold_items))
+    return limits.forced;
   if (shorter > limits.split_items) return kSplit;
   if (a + b <= limits.merge_items) return kMerge;
-  const long long most_probes = scattered ? a * limits.hold_ratio / 8 : a * limits.hold_ratio;
-  if (fits && uses >= limits.hold_entries && b <= most_probes) return kHeldRow;
+  const int dearer = scattered ? 8 : 1;
+  if (a * dearer <= limits.hold_items && b * dearer <= a * limits.hold_ratio &&
+      uses >= limits.hold_entries)
+    return kHeldRow;
   if (longer > shorter * limits.search_ratio) return kSearch;
   return shorter >= limits.path_items ? kMergePath : kWave;
 }

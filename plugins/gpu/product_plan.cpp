@@ -93,18 +93,21 @@ class ProductPlan : public plugin::Plan {
     job.chosen = product.chosen;
 
     const std::array keys{product.a.values, product.b.values};
-    table_.for_each_batch(
-        job, call, {keys.data(), nullptr, nullptr},
-        [&](void* argument, std::size_t bytes, std::size_t) {
-          const auto launch = [&](Step step) {
-            program_.launch(step,
-                            {stream, grid(step, call.rows), argument, bytes, policy_.early_launch},
-                            call.observer);
-          };
-          if (!one_entry_ && product.step == RIFFLE_STEP_CLASSIFY) return launch(kClassify);
-          launch(kMultiply);
-          if (program_.size() > kLight) launch(kLight);
-        });
+    table_.for_each_batch(job, call, {keys.data(), nullptr, nullptr},
+                          [&](void* argument, std::size_t bytes, std::size_t) {
+                            const auto launch = [&](Step step) {
+                              // Blocks that start early inherit the first kernel's shared memory,
+                              // and so a small cache.
+                              const bool early = policy_.early_launch && step != kLight;
+                              program_.launch(
+                                  step, {stream, grid(step, call.rows), argument, bytes, early},
+                                  call.observer);
+                            };
+                            if (!one_entry_ && product.step == RIFFLE_STEP_CLASSIFY)
+                              return launch(kClassify);
+                            launch(kMultiply);
+                            if (program_.size() > kLight) launch(kLight);
+                          });
   }
 
  private:

@@ -31,7 +31,7 @@ class TaskEntries {
   }
 
   template <Groups Served>
-  RIFFLE_INLINE void run(riffle_sparse::Method method) const {
+  RIFFLE_INLINE void run(riffle_sparse::Method method) {
     if constexpr (kAnyDense) {
       by_teams();
     } else if (Served != Groups::light && method == riffle_sparse::kHeldRow) {
@@ -44,6 +44,7 @@ class TaskEntries {
     } else if (Served != Groups::shared) {
       by_teams();
     }
+    store_sum(dots_.job(), number_, sum_);
   }
 
  private:
@@ -53,20 +54,21 @@ class TaskEntries {
 
   // Teams of `Lanes` take the entries of the lanes from `first` to `end`. A held row is not passed.
   template <u32 Lanes, bool PassesA = true, class Dot>
-  RIFFLE_INLINE void in_turns(u32 first, u32 end, const Dot& dot) const {
+  RIFFLE_INLINE void in_turns(u32 first, u32 end, const Dot& dot) {
     RIFFLE_NO_UNROLL
     for (; first < end; first += kWave / Lanes) {
       const u32 lane = first + lane_index() / Lanes;
       const Rows rows{PassesA ? shuffle_value(rows_.a, lane % kWave) : Row<Place>{},
                       shuffle_value(rows_.b, lane % kWave)};
       const Sum<Policy> sum = dot(lane < end ? rows : Rows{});
-      const Place number = shuffle_value(number_, lane % kWave);
-      if (TeamSum<Policy, Lanes>::leads()) store_sum(dots_.job(), number, sum);
+      const u32 team = lane_index() - first;
+      const Sum<Policy> own = shuffle_value(sum, (team * Lanes + Lanes - 1) % kWave);
+      if (team < kWave / Lanes) sum_ = own;
     }
   }
 
   template <u32 Lanes>
-  RIFFLE_INLINE void by_teams_of(u32 first, u32 end) const {
+  RIFFLE_INLINE void by_teams_of(u32 first, u32 end) {
     in_turns<Lanes>(first, end, [&](const Rows& rows) {
       if constexpr (kAnyDense) {
         return dots_.template dense<Lanes>(rows);
@@ -77,7 +79,7 @@ class TaskEntries {
   }
 
   // The whole wave takes the entries of a turn that has a long one.
-  RIFFLE_INLINE void by_teams() const {
+  RIFFLE_INLINE void by_teams() {
     constexpr u32 kTurn = kWave / Policy::kTeamLanes;
     constexpr u32 kLong = (Operands<Policy>::kADense && Operands<Policy>::kBDense ? 16 : 4) * kWave;
     const LaneMask long_ones = ballot(rows_.shorter() >= kLong);
@@ -93,7 +95,7 @@ class TaskEntries {
   }
 
   // The partition is stable, so the entries that share a row of A are neighbours.
-  RIFFLE_INLINE void hold_rows() const {
+  RIFFLE_INLINE void hold_rows() {
     HeldRow<Policy>& held = room().held;
     const bool at_edge = ballot(held.at_edge(dots_.job(), rows_.b)) != 0;
     const Place lowest = dots_.a_indices().before(rows_.a.first, rows_.a.end);
@@ -114,6 +116,7 @@ class TaskEntries {
   u32 count_;
   Place number_ = 0;
   Rows rows_{};
+  Sum<Policy> sum_ = Sum<Policy>::none();
 };
 
 template <class Policy, Groups Served>

@@ -60,10 +60,12 @@ RIFFLE_INLINE void classify_entries(const Arguments<Policy>& arguments) {
           dense_method(job.limits, Matrices::kADense && Matrices::kBDense, a.size(), b.size());
     } else {
       const Place uses = offsets[row[round] + 1] - offsets[row[round]];
+      method[round] = sparse_method(job.limits, a.size(), b.size(), uses);
       const Indices<Place> held = operands.a_indices();
-      const bool scattered = uses >= static_cast<Place>(job.limits.hold_entries) && a.size() != 0 &&
-                             held[a.first + a.size() / 2] - held[a.first] >= Policy::kWindowBits;
-      method[round] = sparse_method(job.limits, a.size(), b.size(), uses, scattered);
+      if (method[round] == riffle_sparse::kHeldRow &&
+          held[a.first + a.size() / 2] - held[a.first] >= Policy::kWindowBits) {
+        method[round] = sparse_method(job.limits, a.size(), b.size(), uses, true);
+      }
     }
     if (!masked_in<Policy>(job, entry[round])) method[round] = riffle_sparse::kNone;
   }

@@ -20,6 +20,7 @@ class alignas(16) HeldRow {
   RIFFLE_INLINE Place hold(const Operands<Policy>& operands, Row<Place> row, Place lowest) {
     const Indices<Place> indices = operands.a_indices();
     const Place origin = lowest - clamp<Place>(lowest, 0, kWindow / 4);
+    Place index = indices.before(row.first + lane_index(), row.end);
     wave_sync();  // The previous row is done with.
     RIFFLE_UNROLL
     for (u32 first = 0; first < kWords / 4; first += kWave) {
@@ -28,7 +29,8 @@ class alignas(16) HeldRow {
     }
     wave_sync();
     for (Place at = row.first + lane_index(); at < row.end; at += kWave) {
-      const u32 bit = bit_of(indices[at] - origin);
+      const u32 bit = bit_of(index - origin);
+      index = indices.before(at + kWave, row.end);
       shared_or(words_ + bit / 32, 1U << bit % 32);
       if (!Policy::kCountsPairs && bit < kWindow &&
           (at == row.first || (indices[at - 1] - origin) / 32 != bit / 32)) {

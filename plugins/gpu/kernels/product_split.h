@@ -112,8 +112,11 @@ class Split {
       const Indices<Place> many = a_few ? dots_.b_indices() : dots_.a_indices();
       const Row<Place> part = cut(a_few ? rows.a : rows.b);
       Row<Place> among = a_few ? rows.b : rows.a;
-      among.first = many.wave_lower_bound(among.first, among.end, few[part.first]);
-      among.end = many.wave_lower_bound(among.first, among.end, few[part.end - 1] + 1);
+      // A slice of one step gains nothing from knowing its range beforehand.
+      if (part.size() > kWave) {
+        among.first = many.wave_lower_bound(among.first, among.end, few[part.first]);
+        among.end = many.wave_lower_bound(among.first, among.end, few[part.end - 1] + 1);
+      }
       rows = {a_few ? part : among, a_few ? among : part};
       const bool lopsided = among.size() / dots_.job().limits.search_ratio > part.size();
       return lopsided ? dots_.template search<kWave>(rows) : dots_.intersect(rows);

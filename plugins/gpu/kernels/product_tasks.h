@@ -32,7 +32,8 @@ class Tasks {
     const bool by_wave = method == riffle_sparse::kMergePath || method == riffle_sparse::kWave;
     run_ = by_wave || entries < waves() ? 1 : turn;
     size_ = (even + run_ - 1) / run_ * run_;
-    if (held) run_ = size_ = clamp(size_, 8U, kWave);
+    if (held) size_ = clamp(size_, 8U, kWave);
+    if (held || method == riffle_sparse::kDense) run_ = size_;
     tasks_ = static_cast<u32>((entries + size_ - 1) / size_);
     end_ = wave_inclusive_sum(tasks_);
   }
