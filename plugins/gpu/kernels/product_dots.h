@@ -87,7 +87,7 @@ struct Dots : Operands<Policy> {
     const bool a_few = rows.a_is_shorter();
     const Indices<Place> few = a_few ? this->a_indices() : this->b_indices();
     const Indices<Place> many = a_few ? this->b_indices() : this->a_indices();
-    const Row<Place> among = a_few ? rows.b : rows.a;
+    const Row<Place> among = either(a_few, rows.b, rows.a);
     Place end = a_few ? rows.a.end : rows.b.end;
     const Place last = among.size() != 0 ? many[among.end - 1] : 0;
     TeamSum<Policy, Lanes> team;

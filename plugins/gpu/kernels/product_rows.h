@@ -19,6 +19,12 @@ struct Row {
   Place end;
 };
 
+// A choice between two structs in one expression would make the AMD compiler spill both.
+template <class Place>
+RIFFLE_INLINE Row<Place> either(bool first, Row<Place> a, Row<Place> b) {
+  return {first ? a.first : b.first, first ? a.end : b.end};
+}
+
 // Indices or offsets. `Place` is unsigned and holds either, with a bit to spare. The optimiser
 // removes the test of the width, unless a search picks between arrays of different widths.
 template <class Place>

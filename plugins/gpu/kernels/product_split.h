@@ -110,14 +110,14 @@ class Split {
       const bool a_few = rows.a_is_shorter();
       const Indices<Place> few = a_few ? dots_.a_indices() : dots_.b_indices();
       const Indices<Place> many = a_few ? dots_.b_indices() : dots_.a_indices();
-      const Row<Place> part = cut(a_few ? rows.a : rows.b);
-      Row<Place> among = a_few ? rows.b : rows.a;
+      const Row<Place> part = cut(either(a_few, rows.a, rows.b));
+      Row<Place> among = either(a_few, rows.b, rows.a);
       // A slice of one step gains nothing from knowing its range beforehand.
       if (part.size() > kWave) {
         among.first = many.wave_lower_bound(among.first, among.end, few[part.first]);
         among.end = many.wave_lower_bound(among.first, among.end, few[part.end - 1] + 1);
       }
-      rows = {a_few ? part : among, a_few ? among : part};
+      rows = {either(a_few, part, among), either(a_few, among, part)};
       const bool lopsided = among.size() / dots_.job().limits.search_ratio > part.size();
       return lopsided ? dots_.template search<kWave>(rows) : dots_.intersect(rows);
     }
