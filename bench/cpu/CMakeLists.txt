@@ -16,7 +16,7 @@ else()
   message(STATUS "No CCCL headers (RIFFLE_CCCL_INCLUDE_DIR): the CPU benchmark leaves Thrust out")
 endif()
 
-# A program of its own, since GraphBLAS may bring another OpenMP runtime.
+# A program of its own, since GraphBLAS may bring another OpenMP runtime, as conda-forge's does.
 set(RIFFLE_GRAPHBLAS_ROOT "" CACHE PATH "The GraphBLAS to race against, if not the system's")
 find_path(graphblas_headers GraphBLAS.h
   HINTS ${RIFFLE_GRAPHBLAS_ROOT}/include PATH_SUFFIXES suitesparse NO_CACHE)

@@ -132,6 +132,33 @@ void check_round(const Stream& stream, std::size_t semiring, Random& random) {
       << types;
 }
 
+TEST(graphblas, combines_repeated_triplets_alike) {
+  const Stream stream = Runtime().device(device_name).stream();
+  Random random(seed);
+  const HostMatrix shape{300, Rows(11), Rows(5000)};
+  std::vector<GrB_Index> rows;
+  std::vector<GrB_Index> columns;
+  std::vector<double> values;
+  while (std::ssize(values) < shape.entries()) {
+    rows.push_back(draw(random, 0, shape.rows() - 1));
+    columns.push_back(draw(random, 0, shape.columns - 1));
+    values.push_back(static_cast<double>(draw(random, -7, 7)));
+  }
+  const Triplets entries{stream.upload(rows).as(int64), stream.upload(columns).as(int64),
+                         stream.upload(values)};
+  for (const auto& [monoid, op] : {std::pair("plus", GrB_PLUS_FP64),
+                                   {"times", GrB_TIMES_FP64},
+                                   {"min", GrB_MIN_FP64},
+                                   {"max", GrB_MAX_FP64}}) {
+    const Reference theirs(GrB_FP64, {shape.columns, shape.offsets});
+    check(GrB_Matrix_build_FP64(theirs.matrix, rows.data(), columns.data(), values.data(),
+                                values.size(), op));
+    const Matrix ours =
+        Matrix::from_triplets(stream, shape.rows(), shape.columns, entries, Monoid::named(monoid));
+    EXPECT_TRUE(same_matrix(download(stream, ours), theirs.entries(shape))) << monoid;
+  }
+}
+
 class Products : public testing::TestWithParam<std::size_t> {};
 
 TEST_P(Products, agree) {

@@ -21,8 +21,8 @@ void choose_methods(const riffle_sparse::Thresholds limits, const riffle_product
   };
   std::int64_t row = row_of(first, offsets);
   for (Position entry = first; entry < last; ++row) {
-    if (offsets[row + 1] <= entry && offsets[++row + 1] <= entry)
-      row = row_of(entry, offsets + row);
+    if (offsets[row + 1] <= entry) ++row;
+    if (offsets[row + 1] <= entry) row = row_of(entry, offsets + row);
     const Position a = A::of(call.a, row).size();
     const Position uses = offsets[row + 1] - offsets[row];
     for (const Position end = std::min<Position>(last, offsets[row + 1]); entry < end; ++entry) {

@@ -185,7 +185,7 @@ struct Wave {
       }
       Lane any = 0;
 #pragma omp simd reduction(+ : any)
-      for (int lane = 0; lane < kLanes; ++lane) any += found[lane];
+      for (const Lane lane : found) any += lane;
       if constexpr (!Sink::kKeeps) {
         sink.count += any;
       } else if (any != 0) {
