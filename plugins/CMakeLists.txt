@@ -1,4 +1,4 @@
-add_library(riffle_plugin_common STATIC common/backend.cpp)
+add_library(riffle_plugin_common STATIC common/backend.cpp common/nest.cpp)
 target_link_libraries(riffle_plugin_common PUBLIC riffle_internal fmt::fmt Boost::headers)
 
 add_subdirectory(cpu)

@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 add_executable(riffle_cli
-  main.cpp parse.cpp progress.cpp report.cpp
+  main.cpp nest_flags.cpp parse.cpp progress.cpp report.cpp
   commands/devices.cpp commands/explain.cpp commands/partition.cpp
   files/mapping.cpp files/output_set.cpp
   npy/column.cpp npy/dtype.cpp npy/header.cpp npy/literal.cpp)

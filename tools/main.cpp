@@ -144,6 +144,28 @@ void define_partition(CLI::App& app, const Common& common, Call& call) {
   });
 }
 
+// Returns the flag that the others need.
+CLI::Option* add_nest(CLI::App& app, NestFlags& nest) {
+  CLI::Option* loop = add(app, "--loop", "[OUTER/]NAME=EXTENT[:SCHEDULE]",
+                          "A loop of parallel_for, inside the last one or else OUTER",
+                          [&nest](const std::string& value) { nest.add_loop(value); });
+  add_text(app, "--name", "NAME", "The nest's name, as the config has it", nest.name)->needs(loop);
+  for (CLI::Option* repeated :
+       {add(app, "--shared", "LOOP/NAME:TYPE[LENGTH]...", "A loop's shared array",
+            [&nest](const std::string& value) { nest.add_shared(value); }),
+        add(app, "--buffer", "NAME:TYPE", "A buffer that the bodies use",
+            [&nest](const std::string& value) { nest.add_buffer(value); }),
+        add(app, "--body", "TEXT", "C++ statements for the next innermost loop (default: none)",
+            [&nest](const std::string& value) { nest.bodies.push_back(value); })}) {
+    repeated->take_all()->needs(loop);
+  }
+  for (const char* other :
+       {"columns", "--where", "--by", "--order", "--type", "--index-type", "--output"}) {
+    loop->excludes(other);
+  }
+  return loop->take_all();
+}
+
 void define_explain(CLI::App& app, const Common& common, Call& call, Question& question) {
   add_choice<Primitive>(app, "primitive", "The primitive to explain", kPrimitiveNames,
                         question.primitive)
@@ -164,11 +186,20 @@ void define_explain(CLI::App& app, const Common& common, Call& call, Question& q
                          question.show);
   add_text(app, "-o,--output", "DIR", "Ignored, so that 'explain' fits before a command line",
            call.output);
-  app.callback([&] {
-    if (call.files.empty() && question.shape.columns.empty()) {
-      throw CLI::RequiredError("A .npy file, or --type with --items,");
+  CLI::Option* loop = add_nest(app, question.loops);
+  app.callback([&, loop] {
+    if (question.primitive > Primitive::parallel_for) {
+      throw CLI::ValidationError("the command explains the primitives up to parallel_for");
     }
-    check_routing(call, question);
+    if ((question.primitive == Primitive::parallel_for) == loop->empty()) {
+      throw CLI::ValidationError("parallel_for, and no other primitive, takes --loop");
+    }
+    if (loop->empty()) {
+      if (call.files.empty() && question.shape.columns.empty()) {
+        throw CLI::RequiredError("A .npy file, or --type with --items,");
+      }
+      check_routing(call, question);
+    }
     run_explain(common, call, question);
   });
 }

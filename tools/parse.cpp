@@ -12,10 +12,6 @@
 namespace riffle::cli {
 namespace {
 
-[[noreturn]] void refuse(std::string_view text, std::string_view expected) {
-  throw Error(ErrorCode::invalid_argument, fmt::format("'{}' is not {}", text, expected));
-}
-
 template <class T>
 T parse_number(std::string_view text) {
   const bool plus = text.starts_with('+') && !text.starts_with("+-");
@@ -24,8 +20,8 @@ T parse_number(std::string_view text) {
   const auto [end, error] = std::from_chars(text.data() + (plus ? 1 : 0), last, number);
   if (error != std::errc{} || end != last) {
     using Limits = std::numeric_limits<T>;
-    refuse(text, fmt::format("a decimal number that fits {} ({} to {})", Type::of<T>().name(),
-                             +Limits::lowest(), +Limits::max()));
+    refuse_text(text, fmt::format("a decimal number that fits {} ({} to {})", Type::of<T>().name(),
+                                  +Limits::lowest(), +Limits::max()));
   }
   return number;
 }
@@ -46,7 +42,7 @@ Value parse_as(Scalar scalar, std::string_view text) {
   if constexpr (sizeof...(Others) > 0) {
     return parse_as<Others...>(scalar, text);
   } else {
-    refuse(Type(scalar).name(), "a type for a parameter; use float32");
+    refuse_text(Type(scalar).name(), "a type for a parameter; use float32");
   }
 }
 
@@ -68,21 +64,25 @@ Value parse_untyped_value(std::string_view text) {
 
 }  // namespace
 
+void refuse_text(std::string_view text, std::string_view expected) {
+  throw Error(ErrorCode::invalid_argument, fmt::format("'{}' is not {}", text, expected));
+}
+
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names) {
   const auto found = std::ranges::find(names, text);
-  if (found == names.end()) refuse(text, fmt::format("one of {}", fmt::join(names, ", ")));
+  if (found == names.end()) refuse_text(text, fmt::format("one of {}", fmt::join(names, ", ")));
   return found - names.begin();
 }
 
 std::int64_t parse_count(std::string_view text) {
-  if (text.starts_with('-')) refuse(text, "a count from 0 up");
+  if (text.starts_with('-')) refuse_text(text, "a count from 0 up");
   return parse_number<std::int64_t>(text);
 }
 
 std::int64_t parse_buckets(std::string_view text) {
   const auto count = parse_number<std::int64_t>(text);
   if (count < 1 || count > Buckets::kMaxCount) {
-    refuse(text, fmt::format("a number of buckets from 1 to {}", Buckets::kMaxCount));
+    refuse_text(text, fmt::format("a number of buckets from 1 to {}", Buckets::kMaxCount));
   }
   return count;
 }
@@ -107,7 +107,7 @@ std::vector<Type> parse_types(std::string_view text) {
 std::pair<std::string, std::string> parse_assignment(std::string_view text) {
   const std::size_t equals = text.find('=');
   if (equals == std::string_view::npos || equals == 0 || equals + 1 == text.size()) {
-    refuse(text, "of the form NAME=VALUE");
+    refuse_text(text, "of the form NAME=VALUE");
   }
   return {std::string(text.substr(0, equals)), std::string(text.substr(equals + 1))};
 }

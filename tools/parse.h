@@ -12,6 +12,9 @@
 
 namespace riffle::cli {
 
+/// Says that `text` is not what was `expected`.
+[[noreturn]] void refuse_text(std::string_view text, std::string_view expected);
+
 /// The position of `text` among `names`.
 std::size_t parse_choice(std::string_view text, std::span<const std::string_view> names);
 

@@ -47,8 +47,8 @@ std::vector<fs::path> read_paths(const Field& list, const fs::path& folder) {
 // Lays files over each other.
 class Loader {
  public:
-  void read(const fs::path& file, std::string name, int layer) {
-    const Document document(file, std::move(name));
+  void read(const fs::path& file, const std::string& name, int layer) {
+    const Document document(file, name);
     const Field root(document);
     if (root.empty()) return;
     check_version(root);  // First, since a newer file may well have unknown keys.
@@ -148,12 +148,24 @@ class Loader {
     for (const Field& backend : schedule.entries()) {
       const std::string name(backend.key());
       mentioned_.push_back({name, backend.origin()});
-      backend.allow_only({"block_size"});
-      const auto block_size = backend.find("block_size");
-      if (!block_size) continue;
-      block_size->allow_only({"x", "y", "z"});
-      for (const Field& axis : block_size->entries()) {
-        config_.block_sizes[name].at(axis.key()[0] - 'x') = {axis.integer(1), axis.origin()};
+      backend.allow_only({"block_size", "kernels"});
+      if (const auto field = backend.find("block_size")) read_block_sizes(name, *field);
+      if (const auto field = backend.find("kernels")) read_kernels(name, *field);
+    }
+  }
+
+  void read_block_sizes(const std::string& backend, const Field& sizes) {
+    sizes.allow_only({"x", "y", "z"});
+    for (const Field& axis : sizes.entries()) {
+      config_.block_sizes[backend].at(axis.key()[0] - 'x') = {axis.integer(1), axis.origin()};
+    }
+  }
+
+  void read_kernels(const std::string& backend, const Field& kernels) {
+    for (const Field& kernel : kernels.entries()) {
+      LoopSchedules& loops = config_.kernel_schedules[{backend, std::string(kernel.key())}];
+      for (const Field& loop : kernel.entries()) {
+        loops[std::string(loop.key())] = {read_schedule_entry(loop), loop.origin()};
       }
     }
   }

@@ -10,8 +10,12 @@
 #include <vector>
 
 #include "core/config/rule.h"
+#include "core/config/schedule_entry.h"
 
 namespace riffle::detail {
+
+// By the loops' names, in lower case.
+using LoopSchedules = std::map<std::string, Located<ScheduleEntry>>;
 
 struct Config {
   std::string device = "auto";
@@ -22,6 +26,8 @@ struct Config {
   std::map<std::string, std::vector<std::filesystem::path>> device_files;
   // By backend: the default block sizes that the config overrides, as x, y, z.
   std::map<std::string, std::array<std::optional<Located<std::int64_t>>, 3>> block_sizes;
+  // By backend, and the kernel's name in lower case.
+  std::map<std::pair<std::string, std::string>, LoopSchedules> kernel_schedules;
   std::int64_t memory_budget = 0;  // 0 sets no limit.
   bool debug = false;
   std::int64_t cache_max_bytes = 0;

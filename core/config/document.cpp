@@ -192,8 +192,15 @@ class Document::Builder final : public YAML::EventHandler {
   int document_start_ = -1;
 };
 
-Document::Document(const std::filesystem::path& file, std::string name) : name_(std::move(name)) {
-  std::istringstream stream(with_safe_line_ends(read_text(file, name_)));
+Document::Document(const std::filesystem::path& file, const std::string& name)
+    : Document(Source{read_text(file, name)}, name) {}
+
+Document Document::from_text(std::string_view text, std::string name) {
+  return {Source{std::string(text)}, std::move(name)};
+}
+
+Document::Document(Source source, std::string name) : name_(std::move(name)) {
+  std::istringstream stream(with_safe_line_ends(std::move(source.text)));
   try {
     YAML::Parser parser(stream);
     Builder builder(*this);

@@ -6,6 +6,7 @@
 #include <deque>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace riffle::detail {
@@ -31,7 +32,8 @@ struct YamlNode {
 class Document {
  public:
   // Messages call the file `name`. Throws ErrorCode::bad_config.
-  Document(const std::filesystem::path& file, std::string name);
+  Document(const std::filesystem::path& file, const std::string& name);
+  static Document from_text(std::string_view text, std::string name);
   Document(const Document&) = delete;
   Document& operator=(const Document&) = delete;
 
@@ -40,6 +42,11 @@ class Document {
 
  private:
   class Builder;
+  struct Source {
+    std::string text;
+  };
+
+  Document(Source source, std::string name);
 
   std::string name_;
   std::deque<YamlNode> nodes_{YamlNode{}};

@@ -15,14 +15,11 @@ std::string describe(YamlNode::Kind kind) {
 
 }  // namespace
 
-Field::Field(const Document& document)
-    : document_(&document),
-      node_(document.root().node),
-      key_("the file"),
-      line_(document.root().line) {}
+Field::Field(const Document& document, std::string_view key)
+    : document_(&document), node_(document.root().node), key_(key), line_(document.root().line) {}
 
 Text Field::text() const {
-  if (node_->kind != YamlNode::Kind::scalar) refuse_kind(YamlNode::Kind::scalar);
+  if (!is_scalar()) refuse_kind(YamlNode::Kind::scalar);
   return {node_->text, origin()};
 }
 
@@ -31,8 +28,7 @@ std::int64_t Field::integer(std::int64_t min, std::int64_t max) const {
 }
 
 std::vector<Field> Field::items() const {
-  return node_->kind == YamlNode::Kind::scalar ? std::vector{*this}
-                                               : children(YamlNode::Kind::list);
+  return is_scalar() ? std::vector{*this} : children(YamlNode::Kind::list);
 }
 
 std::vector<Field> Field::some_items() const {
@@ -76,9 +72,8 @@ std::vector<Field> Field::children(YamlNode::Kind kind) const {
 }
 
 void Field::refuse_kind(YamlNode::Kind expected) const {
-  const bool scalar = node_->kind == YamlNode::Kind::scalar;
   refuse_at(origin(), fmt::format("{} is {}, and must be {}", key_,
-                                  scalar ? in_quotes(node_->text) : describe(node_->kind),
+                                  is_scalar() ? in_quotes(node_->text) : describe(node_->kind),
                                   describe(expected)));
 }
 

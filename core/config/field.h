@@ -17,12 +17,13 @@ namespace riffle::detail {
 class Field {
  public:
   // The whole of `document`, which must outlive every Field taken from it.
-  explicit Field(const Document& document);
+  explicit Field(const Document& document, std::string_view key = "the file");
 
   // A list's items go by the list's key.
   std::string_view key() const { return key_; }
   std::string origin() const { return document_->origin(line_); }
   bool empty() const { return node_->kind == YamlNode::Kind::empty; }
+  bool is_scalar() const { return node_->kind == YamlNode::Kind::scalar; }
 
   Text text() const;
   std::int64_t integer(std::int64_t min, std::int64_t max = kUnlimited) const;

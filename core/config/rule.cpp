@@ -55,7 +55,7 @@ Match read_match(const Field& field) {
     match.backends.push_back({lower_case(item.text().value), item.origin()});
   }
   for (const Field& item : listed(field, "arch")) {
-    match.archs.push_back(lower_case(item.text().value));
+    match.archs.push_back({lower_case(item.text().value), item.origin()});
   }
   match.primitives = read_words<Primitive>(field, "primitive", kPrimitiveNames);
   match.orders = read_words<Order>(field, "order", kOrderNames);

@@ -54,7 +54,7 @@ struct Range {
 // An empty list matches anything.
 struct Match {
   std::vector<Text> backends;
-  std::vector<std::string> archs;
+  std::vector<Text> archs;
   std::vector<Primitive> primitives;
   std::vector<Order> orders;
   std::vector<std::int64_t> item_bytes;

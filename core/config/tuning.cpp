@@ -49,13 +49,27 @@ std::int64_t scale(const riffle_knob& knob, std::int64_t value, std::int64_t ite
 std::optional<int> arch_distance(const Rule& rule, const riffle_plugin& plugin,
                                  const std::string& arch) {
   std::optional<int> least;
-  for (const std::string& table : rule.match.archs) {
+  for (const auto& [table, origin] : rule.match.archs) {
     if (table == lower_case(arch)) return 0;
     const int distance =
         plugin.arch_distance ? plugin.arch_distance(arch.c_str(), table.c_str()) : -1;
     if (distance >= 0) least = std::min(distance, least.value_or(distance));
   }
   return least;
+}
+
+// Refuses a name that the plugin does not take for an architecture, for it would never match. In a
+// rule for several backends, a name may be another's.
+void check_archs(const Rule& rule, const riffle_plugin& plugin, const std::string& arch) {
+  if (plugin.arch_distance == nullptr || rule.match.backends.size() > 1) return;
+  for (const auto& [table, origin] : rule.match.archs) {
+    if (table == lower_case(arch) || plugin.arch_distance(table.c_str(), table.c_str()) >= 0) {
+      continue;
+    }
+    refuse_at(origin, fmt::format("arch is {}, which is no architecture of {}; write it as "
+                                  "`riffle devices` does, such as {}",
+                                  in_quotes(table), rule.match.backends[0].value, arch));
+  }
 }
 
 }  // namespace
@@ -68,6 +82,7 @@ Tuning::Tuning(const Config& config, const std::string& backend, const riffle_pl
   int least = std::numeric_limits<int>::max();
   for (const Rule& rule : config.rules) {
     if (std::ranges::count(rule.match.backends, backend, &Text::value) == 0) continue;
+    check_archs(rule, plugin, arch);
     const std::optional<int> distance = arch_distance(rule, plugin, arch);
     candidates.emplace_back(&rule, distance);
     nearest[rule.layer] = least = std::min(least, distance.value_or(least));

@@ -7,8 +7,9 @@
 #include <algorithm>
 #include <boost/dll/runtime_symbol_info.hpp>
 #include <filesystem>
-#include <regex>
 #include <vector>
+
+#include "plugins/gpu/rtc.h"
 
 namespace riffle::cuda {
 namespace {
@@ -32,11 +33,16 @@ std::vector<int> supported_archs() {
   return archs;
 }
 
-// NVRTC writes "operator(1):" where the other backends' compilers write "operator:1:".
-std::string with_colons(const std::string& log) {
-  return std::regex_replace(log, std::regex(R"((operator|definitions|monoid|identity)\((\d+)\):)"),
-                            "$1:$2:");
-}
+struct Api {
+  using Handle = nvrtcProgram;
+  static constexpr const char* kFile = "riffle.cu";
+  static constexpr auto check = cuda::check;
+  static constexpr auto create = nvrtcCreateProgram;
+  static constexpr auto destroy = nvrtcDestroyProgram;
+  static constexpr auto compile = nvrtcCompileProgram;
+  static constexpr auto log_size = nvrtcGetProgramLogSize;
+  static constexpr auto log = nvrtcGetProgramLog;
+};
 
 class Nvrtc : public gpu::Compiler {
  public:
@@ -58,34 +64,13 @@ class Nvrtc : public gpu::Compiler {
   }
 
   plugin::Compiled compile(const std::string& source) const override {
-    nvrtcProgram program = nullptr;
-    check(nvrtcCreateProgram(&program, source.c_str(), "riffle.cu", 0, nullptr, nullptr));
-    const std::unique_ptr<nvrtcProgram, decltype(&nvrtcDestroyProgram)> owner(&program,
-                                                                              nvrtcDestroyProgram);
-    const auto fetch = [&](auto size_of, auto get, std::size_t terminator) {
-      std::size_t size = 0;
-      check(size_of(program, &size));
-      std::string bytes(size, '\0');
-      check(get(program, bytes.data()));
-      bytes.resize(size - std::min(size, terminator));
-      return bytes;
-    };
-    std::vector<const char*> options;
-    options.reserve(options_.size() + 1);
-    for (const std::string& option : options_) options.push_back(option.c_str());
-    if (native_) options.push_back("--ptxas-options=-v");  // Puts registers and spills in the log.
-
-    const nvrtcResult result =
-        nvrtcCompileProgram(program, static_cast<int>(options.size()), options.data());
-    plugin::Compiled compiled;
-    compiled.log = fetch(nvrtcGetProgramLogSize, nvrtcGetProgramLog, 1);
-    if (result != NVRTC_SUCCESS) {
-      throw Error(ErrorCode::compile_failed,
-                  fmt::format("the operator did not compile:\n{}", with_colons(compiled.log)));
-    }
-    compiled.assembly = fetch(nvrtcGetPTXSize, nvrtcGetPTX, 1);
-    compiled.code = native_ ? fetch(nvrtcGetCUBINSize, nvrtcGetCUBIN, 0) : compiled.assembly + '\0';
-    return compiled;
+    std::vector<std::string> options = options_;
+    if (native_) options.emplace_back("--ptxas-options=-v");  // Logs registers and spills.
+    const gpu::RtcProgram<Api> program(source, options);
+    const std::string ptx = program.text(nvrtcGetPTXSize, nvrtcGetPTX);
+    return {.code = native_ ? program.bytes(nvrtcGetCUBINSize, nvrtcGetCUBIN) : ptx + '\0',
+            .log = program.log(),
+            .assembly = ptx};
   }
 
  private:

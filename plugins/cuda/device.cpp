@@ -1,13 +1,12 @@
 #include "plugins/cuda/device.h"
 
-#include <fmt/format.h>
-
 #include <mutex>
 
 #include "plugins/cuda/compiler.h"
 #include "plugins/cuda/device_info.h"
 #include "plugins/cuda/driver.h"
 #include "plugins/cuda/module.h"
+#include "plugins/gpu/vendor_errors.h"
 
 namespace riffle::cuda {
 namespace {
@@ -55,7 +54,7 @@ class CudaDevice : public gpu::Device {
       std::size_t free = 0;
       std::size_t total = 0;
       RIFFLE_CUDA(cuMemGetInfo, &free, &total);
-      throw Error(ErrorCode::out_of_memory, fmt::format("{} bytes are free", free));
+      gpu::throw_out_of_memory(free);
     }
     if (result != CUDA_SUCCESS) throw_error(result, "cuMemAlloc");
     return memory;
@@ -93,12 +92,8 @@ class CudaDevice : public gpu::Device {
   }
 
   // Ordered with the legacy default stream, as the runtime API's streams are by default.
-  riffle_stream create_stream() override {
-    const ContextScope scope(context());
-    CUstream stream = nullptr;
-    RIFFLE_CUDA(cuStreamCreate, &stream, CU_STREAM_DEFAULT);
-    return stream;
-  }
+  riffle_stream create_stream() override { return new_stream(CU_STREAM_DEFAULT); }
+  riffle_stream create_side_stream() override { return new_stream(CU_STREAM_NON_BLOCKING); }
 
   void destroy_stream(riffle_stream stream) noexcept override {
     const ContextScope scope(context_);
@@ -158,6 +153,13 @@ class CudaDevice : public gpu::Device {
     return context_;
   }
 
+  CUstream new_stream(unsigned flags) {
+    const ContextScope scope(context());
+    CUstream stream = nullptr;
+    RIFFLE_CUDA(cuStreamCreate, &stream, flags);
+    return stream;
+  }
+
   void check_address(const void* address, const char* which) const {
     unsigned kind = 0;
     unsigned managed = 0;
@@ -167,16 +169,9 @@ class CudaDevice : public gpu::Device {
                                    CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
     void* values[] = {&kind, &managed, &owner};
     RIFFLE_CUDA(cuPointerGetAttributes, 3, names, values, on_device(address));
-    if (kind == 0) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("the view's {}, {}, is not in device, managed or pinned memory of "
-                              "cuda:{}: upload host data first",
-                              which, address, ordinal_));
-    }
+    if (kind == 0) gpu::refuse_unknown_memory(address, which, "cuda", ordinal_);
     if (kind == CU_MEMORYTYPE_DEVICE && managed == 0 && owner != ordinal_) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("the view at {} is memory of the device cuda:{}, not of cuda:{}",
-                              address, owner, ordinal_));
+      gpu::refuse_foreign_memory(address, "cuda", owner, ordinal_);
     }
   }
 

@@ -25,12 +25,13 @@ class CudaKernel : public gpu::Kernel {
     CUlaunchAttribute early{};
     early.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
     early.value.programmaticStreamSerializationAllowed = 1;
+    const gpu::Axes threads = launch.threads(block_);
     const CUlaunchConfig config{.gridDimX = launch.grid,
-                                .gridDimY = 1,
-                                .gridDimZ = 1,
-                                .blockDimX = block_.threads,
-                                .blockDimY = 1,
-                                .blockDimZ = 1,
+                                .gridDimY = launch.grid_y,
+                                .gridDimZ = launch.grid_z,
+                                .blockDimX = threads[0],
+                                .blockDimY = threads[1],
+                                .blockDimZ = threads[2],
                                 .sharedMemBytes = block_.shared_bytes,
                                 .hStream = static_cast<CUstream>(launch.stream),
                                 .attrs = &early,

@@ -1,9 +1,11 @@
 // What a vendor's plugin gives the shared GPU code, which then supplies every primitive.
 #pragma once
 
+#include <array>
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -29,6 +31,8 @@ struct BlockShape {
   std::uint32_t shared_bytes = 0;
 };
 
+using Axes = std::array<std::uint32_t, 3>;
+
 struct Launch {
   riffle_stream stream = nullptr;
   std::uint32_t grid = 0;
@@ -37,6 +41,12 @@ struct Launch {
   // Lets the blocks start before the stream's previous kernel has ended, where the vendor can.
   // They wait for it in await_previous_kernel.
   bool early = false;
+  std::uint32_t grid_y = 1;
+  std::uint32_t grid_z = 1;
+  // In place of the kernel's own threads, which lie along x. It has no more than those.
+  std::optional<Axes> block = {};
+
+  Axes threads(BlockShape own) const { return block.value_or(Axes{own.threads, 1, 1}); }
 };
 
 // An entry point, with the shape of its blocks.
@@ -60,6 +70,8 @@ class Device : public plugin::QueuedDevice {
  public:
   virtual const Compiler& compiler() const = 0;
   virtual std::unique_ptr<Module> load(std::string_view code) = 0;
+  // A stream that is not ordered with the vendor's default one, which would break a capture.
+  virtual riffle_stream create_side_stream() { return create_stream(); }
 
   std::unique_ptr<plugin::Plan> plan(const riffle_signature& signature, const std::int64_t* policy,
                                      const riffle_cache& cache) final;

@@ -9,12 +9,10 @@
 namespace riffle::gpu {
 namespace {
 
-std::string source_of(const Device& device, const ProgramText& text, std::size_t part) {
-  std::string source = fmt::format(
-      "#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}{}{}\n#line 1 \"policy\"\n"
-      "namespace riffle_gpu {{\n{}}}\n",
-      device.info().wave_width, device.compiler().intrinsics(), text.op, kBlockKernels,
-      fmt::join(text.kernels, ""), text.policy);
+std::string source_of(const ProgramText& text, std::size_t part) {
+  std::string source =
+      fmt::format("{}{}{}\n#line 1 \"policy\"\nnamespace riffle_gpu {{\n{}}}\n", text.op,
+                  kBlockKernels, fmt::join(text.kernels, ""), text.policy);
   for (const Entry& entry : text.entries) {
     if (entry.part != part) continue;
     source += fmt::format(
@@ -27,14 +25,20 @@ std::string source_of(const Device& device, const ProgramText& text, std::size_t
 
 }  // namespace
 
+std::string_view compile_program(const Device& device, const riffle_cache& cache,
+                                 const std::string& name, const std::string& text) {
+  const Compiler& compiler = device.compiler();
+  const std::string source = fmt::format("#define RIFFLE_WAVE {}\n#line 1 \"intrinsics.h\"\n{}{}",
+                                         device.info().wave_width, compiler.intrinsics(), text);
+  return plugin::cached_code(cache, name, source, compiler.toolchain(),
+                             [&] { return compiler.compile(source); });
+}
+
 Program::Program(Device& device, const riffle_cache& cache, ProgramText text)
     : detail_(text.detail) {
-  const Compiler& compiler = device.compiler();
   const auto code = [&](std::size_t part) {
-    const std::string source = source_of(device, text, part);
-    return plugin::cached_code(cache, std::ranges::find(text.entries, part, &Entry::part)->name,
-                               source, compiler.toolchain(),
-                               [&] { return compiler.compile(source); });
+    return compile_program(device, cache, std::ranges::find(text.entries, part, &Entry::part)->name,
+                           source_of(text, part));
   };
   std::vector<std::future<std::string_view>> parts;
   for (std::size_t part = 0; part <= std::ranges::max(text.entries, {}, &Entry::part).part;

@@ -25,6 +25,10 @@ struct ProgramText {
   std::vector<Entry> entries;
 };
 
+// The code for `text`, which follows the vendor's intrinsics, from the cache or else the compiler.
+std::string_view compile_program(const Device& device, const riffle_cache& cache,
+                                 const std::string& name, const std::string& text);
+
 class Program {
  public:
   Program(Device& device, const riffle_cache& cache, ProgramText text);

@@ -13,13 +13,16 @@ namespace {
 class EstimatedKernel : public Kernel {
  public:
   EstimatedKernel(const riffle_device_info& info, BlockShape block)
-      : blocks_(std::min(info.threads_per_multiprocessor / block.threads,
-                         info.shared_bytes_per_multiprocessor / block.shared_bytes)) {}
+      : blocks_(
+            std::min({kMostBlocks, info.threads_per_multiprocessor / block.threads,
+                      info.shared_bytes_per_multiprocessor / std::max(block.shared_bytes, 1U)})) {}
 
   int blocks_per_multiprocessor() const override { return static_cast<int>(blocks_); }
   void launch(const Launch&) const override { refuse(); }
 
  private:
+  static constexpr std::int64_t kMostBlocks = 32;  // No GPU holds more, however small.
+
   std::int64_t blocks_;
 };
 

@@ -6,6 +6,7 @@
 
 #include <mutex>
 
+#include "plugins/gpu/rtc.h"
 #include "plugins/rocm/toolchain.h"
 
 namespace riffle::rocm {
@@ -17,6 +18,17 @@ void check_rtc(hiprtcResult result) {
                 fmt::format("hipRTC failed: {}", hiprtcGetErrorString(result)));
   }
 }
+
+struct Api {
+  using Handle = hiprtcProgram;
+  static constexpr const char* kFile = "riffle.hip";
+  static constexpr auto check = check_rtc;
+  static constexpr auto create = hiprtcCreateProgram;
+  static constexpr auto destroy = hiprtcDestroyProgram;
+  static constexpr auto compile = hiprtcCompileProgram;
+  static constexpr auto log_size = hiprtcGetProgramLogSize;
+  static constexpr auto log = hiprtcGetProgramLog;
+};
 
 class Hiprtc : public gpu::Compiler {
  public:
@@ -32,32 +44,10 @@ class Hiprtc : public gpu::Compiler {
     // hipRTC 5.2 crashes if two threads compile at once.
     static std::mutex mutex;
     const std::lock_guard lock(mutex);
-    hiprtcProgram program = nullptr;
-    check_rtc(hiprtcCreateProgram(&program, source.c_str(), "riffle.hip", 0, nullptr, nullptr));
-    const std::unique_ptr<hiprtcProgram, hiprtcResult (*)(hiprtcProgram*)> owner(
-        &program, hiprtcDestroyProgram);
-    const auto fetch = [&](auto size_of, auto get) {
-      std::size_t size = 0;
-      check_rtc(size_of(program, &size));
-      std::string bytes(size, '\0');
-      if (size != 0) check_rtc(get(program, bytes.data()));
-      return bytes;
-    };
-    std::vector<const char*> options;
-    options.reserve(toolchain_.options.size());
-    for (const std::string& option : toolchain_.options) options.push_back(option.c_str());
-
-    const hiprtcResult result =
-        hiprtcCompileProgram(program, static_cast<int>(options.size()), options.data());
-    plugin::Compiled compiled;
-    compiled.log = fetch(hiprtcGetProgramLogSize, hiprtcGetProgramLog);
-    std::erase(compiled.log, '\0');
-    if (result != HIPRTC_SUCCESS) {
-      throw Error(ErrorCode::compile_failed,
-                  fmt::format("the operator did not compile:\n{}", compiled.log));
-    }
-    compiled.code = fetch(hiprtcGetCodeSize, hiprtcGetCode);
-    return compiled;
+    const gpu::RtcProgram<Api> program(source, toolchain_.options);
+    return {.code = program.bytes(hiprtcGetCodeSize, hiprtcGetCode),
+            .log = program.log(),
+            .assembly = {}};
   }
 
  private:

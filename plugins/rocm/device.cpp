@@ -1,7 +1,6 @@
 #include "plugins/rocm/device.h"
 
-#include <fmt/format.h>
-
+#include "plugins/gpu/vendor_errors.h"
 #include "plugins/rocm/compiler.h"
 #include "plugins/rocm/device_info.h"
 #include "plugins/rocm/hip.h"
@@ -48,7 +47,7 @@ class HipDevice : public gpu::Device {
       std::size_t free = 0;
       std::size_t total = 0;
       RIFFLE_HIP(hipMemGetInfo, &free, &total);
-      throw Error(ErrorCode::out_of_memory, fmt::format("{} bytes are free", free));
+      gpu::throw_out_of_memory(free);
     }
     check(result, "hipMalloc");
     return memory;
@@ -81,12 +80,8 @@ class HipDevice : public gpu::Device {
   }
 
   // Ordered with the null stream, as HIP's streams are by default.
-  riffle_stream create_stream() override {
-    const DeviceScope scope(ordinal_);
-    hipStream_t stream = nullptr;
-    RIFFLE_HIP(hipStreamCreate, &stream);
-    return stream;
-  }
+  riffle_stream create_stream() override { return new_stream(hipStreamDefault); }
+  riffle_stream create_side_stream() override { return new_stream(hipStreamNonBlocking); }
 
   void destroy_stream(riffle_stream stream) noexcept override {
     release(ordinal_, [&] { return hipStreamDestroy(native(stream)); });
@@ -135,22 +130,22 @@ class HipDevice : public gpu::Device {
   }
 
  private:
+  hipStream_t new_stream(unsigned flags) const {
+    const DeviceScope scope(ordinal_);
+    hipStream_t stream = nullptr;
+    RIFFLE_HIP(hipStreamCreateWithFlags, &stream, flags);
+    return stream;
+  }
+
   void check_address(const void* address, const char* which) const {
     hipPointerAttribute_t attributes{};
     const hipError_t result = hipPointerGetAttributes(&attributes, address);
     // HIP 5 answers with an error for memory that it does not know.
     if (result != hipErrorInvalidValue) check(result, "hipPointerGetAttributes");
     const Memory memory = failed(result) ? Memory::unknown : memory_of(attributes);
-    if (memory == Memory::unknown) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("the view's {}, {}, is not in device, managed or pinned memory of "
-                              "rocm:{}: upload host data first",
-                              which, address, ordinal_));
-    }
+    if (memory == Memory::unknown) gpu::refuse_unknown_memory(address, which, "rocm", ordinal_);
     if (memory == Memory::device && attributes.device != ordinal_) {
-      throw Error(ErrorCode::invalid_argument,
-                  fmt::format("the view at {} is memory of the device rocm:{}, not of rocm:{}",
-                              address, attributes.device, ordinal_));
+      gpu::refuse_foreign_memory(address, "rocm", attributes.device, ordinal_);
     }
   }
 

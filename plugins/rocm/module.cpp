@@ -21,17 +21,19 @@ class HipKernel : public gpu::Kernel {
 
   // HIP has no early launch.
   void launch(const gpu::Launch& launch) const override {
-    if (launch.grid > UINT32_MAX / block_.threads) {
+    const gpu::Axes threads = launch.threads(block_);
+    if (launch.grid > UINT32_MAX / threads[0]) {
       throw Error(ErrorCode::invalid_argument,
                   fmt::format("{} blocks of {} threads exceed HIP's limit of {} threads a launch",
-                              launch.grid, block_.threads, UINT32_MAX));
+                              launch.grid, threads[0], UINT32_MAX));
     }
     std::size_t bytes = launch.argument_bytes;
     void* buffer[] = {HIP_LAUNCH_PARAM_BUFFER_POINTER, launch.argument,
                       HIP_LAUNCH_PARAM_BUFFER_SIZE, &bytes, HIP_LAUNCH_PARAM_END};
     const DeviceScope scope(ordinal_);
-    RIFFLE_HIP(hipModuleLaunchKernel, function_, launch.grid, 1, 1, block_.threads, 1, 1,
-               block_.shared_bytes, static_cast<hipStream_t>(launch.stream), nullptr, buffer);
+    RIFFLE_HIP(hipModuleLaunchKernel, function_, launch.grid, launch.grid_y, launch.grid_z,
+               threads[0], threads[1], threads[2], block_.shared_bytes,
+               static_cast<hipStream_t>(launch.stream), nullptr, buffer);
   }
 
  private:

@@ -1,4 +1,5 @@
-add_executable(riffle_cuda_tests interop_test.cpp)
+riffle_sources(sources *.cpp)
+add_executable(riffle_cuda_tests ${sources})
 target_link_libraries(riffle_cuda_tests PRIVATE
   riffle riffle_internal CUDA::cudart_static GTest::gtest_main)
 add_dependencies(riffle_cuda_tests riffle_cuda)

@@ -1,14 +1,12 @@
 // What needs the CUDA runtime: the caller's memory and streams, graphs, and a busy GPU.
-#include <cuda_runtime_api.h>
-#include <gtest/gtest.h>
-
 #include <algorithm>
 #include <random>
 #include <thread>
 
-#include "riffle/riffle.h"
+#include "riffle/sparse.h"
+#include "tests/cuda/fixture.h"
 
-namespace riffle {
+namespace riffle::test {
 namespace {
 
 using Items = std::vector<std::uint32_t>;
@@ -31,26 +29,6 @@ Items sorted_by_low_bits(Items items, int bits) {
   std::ranges::stable_sort(items, {}, [&](std::uint32_t item) { return item % (1U << bits); });
   return items;
 }
-
-class Cuda : public testing::Test {
- protected:
-  // Only a machine with no GPU skips: where the runtime finds one, Riffle must too.
-  void SetUp() override {
-    int devices = 0;
-    if (cudaGetDeviceCount(&devices) != cudaSuccess) GTEST_SKIP() << "no CUDA device";
-    ASSERT_EQ(cudaStreamCreateWithFlags(&native, cudaStreamNonBlocking), cudaSuccess);
-  }
-  void TearDown() override {
-    if (native != nullptr) cudaStreamDestroy(native);
-  }
-
-  static Device device() {
-    static const Device shared = Runtime().device("cuda");
-    return shared;
-  }
-
-  cudaStream_t native = nullptr;
-};
 
 TEST_F(Cuda, TakesTheCallersMemoryAndStream) {
   const Items items = random_items(100'003, 1);
@@ -114,19 +92,11 @@ TEST_F(Cuda, ReplaysAGraphWithNewDataBetweenOtherCalls) {
     const Buffer chosen = column();
     const Buffer buckets = column();
     const Buffer offsets = stream.allocate<std::int64_t>(1025);
-    const auto calls = [&] {
+    const Graph graph(native, [&] {
       partition_into(stream, input, Op::less(kHalf), halves, offsets.slice(0, 3));
       partition_into(stream, input, Buckets::bits(0, 10), buckets, offsets);
       select_into(stream, input, Op::less(kHalf), chosen, offsets.slice(0, 1));
-    };
-    calls();
-
-    cudaGraph_t graph = nullptr;
-    cudaGraphExec_t ready = nullptr;
-    ASSERT_EQ(cudaStreamBeginCapture(native, cudaStreamCaptureModeGlobal), cudaSuccess);
-    calls();
-    ASSERT_EQ(cudaStreamEndCapture(native, &graph), cudaSuccess);
-    ASSERT_EQ(cudaGraphInstantiate(&ready, graph, 0), cudaSuccess);
+    });
 
     for (unsigned seed = 1; seed <= 3; ++seed) {
       // A longer call makes the stream's pool grow, which must not take memory from the graph.
@@ -137,7 +107,7 @@ TEST_F(Cuda, ReplaysAGraphWithNewDataBetweenOtherCalls) {
 
       const Items items = random_items(rows, seed);
       stream.upload(items.data(), input);
-      ASSERT_EQ(cudaGraphLaunch(ready, native), cudaSuccess);
+      graph.replay();
       const Items expected = partitioned(items);
       const std::int64_t selected = stream.read(offsets.slice(0, 1));
       EXPECT_EQ(stream.download<std::uint32_t>(halves), expected);
@@ -146,8 +116,36 @@ TEST_F(Cuda, ReplaysAGraphWithNewDataBetweenOtherCalls) {
       EXPECT_EQ(stream.download<std::uint32_t>(chosen.slice(0, selected)),
                 Items(expected.begin(), expected.begin() + selected));
     }
-    cudaGraphExecDestroy(ready);
-    cudaGraphDestroy(graph);
+  }
+}
+
+TEST_F(Cuda, ReplaysAMaskedProduct) {
+  // Each vertex points at the two before it, so each row but the first two closes one triangle.
+  constexpr int kRows = 100'000;
+  std::vector<int> offsets{0, 0, 1};
+  std::vector<int> indices{0};
+  for (int row = 2; row < kRows; ++row) {
+    indices.insert(indices.end(), {row - 2, row - 1});
+    offsets.push_back(static_cast<int>(indices.size()));
+  }
+  const Stream stream = device().stream(native);
+  const Matrix band =
+      Matrix::csr(stream, kRows, kRows, stream.upload(offsets), stream.upload(indices),
+                  stream.upload(std::vector(indices.size(), 1.F)));
+  const Product product = masked_product(stream, band, band, band, Semiring::plus_times());
+  const Graph graph(native, [&] {
+    masked_product_into(stream, band, band, band, Semiring::plus_times(), product);
+  });
+
+  for (const float value : {2.F, 3.F}) {
+    // Neither may take the graph's temporaries away.
+    masked_product(stream, band, band, band, Semiring::plus_times());
+    device().trim();
+    stream.upload(std::vector(indices.size(), value).data(), band.values());
+    stream.fill(product.count, 0);
+    graph.replay();
+    EXPECT_EQ(stream.download<float>(product.matrix(stream).values()),
+              std::vector(kRows - 2, value * value));
   }
 }
 
@@ -179,4 +177,4 @@ TEST_F(Cuda, EndsWhileOtherWorkFillsTheGpu) {
 }
 
 }  // namespace
-}  // namespace riffle
+}  // namespace riffle::test

@@ -2,13 +2,16 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace riffle::fiber {
 
 Block::Block(const Grid& grid, unsigned index, Schedule& schedule)
     : index_(index), schedule_(schedule), shared_(grid.block.shared_bytes, 16, schedule.draw()) {
-  waves_.reserve(grid.block.threads / grid.wave_width);
+  waves_.reserve(grid.block.threads / grid.wave_width + 1);
   for (unsigned first = 0; first < grid.block.threads; first += grid.wave_width) {
-    waves_.emplace_back(grid.body, first, schedule.arrange(schedule.lanes, grid.wave_width));
+    const unsigned lanes = std::min(grid.wave_width, grid.block.threads - first);
+    waves_.emplace_back(grid.body, first, schedule.arrange(schedule.lanes, lanes));
   }
 }
 

@@ -11,6 +11,7 @@ namespace riffle::fiber {
 namespace {
 
 constexpr std::string_view kIntrinsics =
+#include "tests/fiber/axes.h.inc"
 #include "tests/fiber/hooks.h.inc"
 #include "tests/fiber/intrinsics.h.inc"
     ;
@@ -40,6 +41,7 @@ constexpr Mutation kMutations[] = {
     {"misaligned_vector", "aligned && tile.whole()", "tile.whole()"},
     {"divergent_collective", "sum = wave_sum(value)", "sum = value ? wave_sum(value) : 0"},
     {"stale_generation", "words_[word] = 0", ""},
+    {"no_nested_sync", "riffle_gpu::barrier();", ""},
 };
 
 const Mutation* chosen_mutation() {

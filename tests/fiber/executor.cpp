@@ -40,6 +40,8 @@ class Execution {
 
   void run() {
     hooks().blocks = grid_.blocks;
+    hooks().grid_shape = grid_.grid_shape;
+    hooks().block_shape = grid_.block_shape;
     for (start_blocks(); !awake_.empty() || !stalled_.empty(); start_blocks()) {
       if (!stalled_.empty() && (awake_.empty() || idle_steps_ > schedule_.patience)) {
         awake_.push_back(take_any(stalled_));

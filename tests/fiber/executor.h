@@ -4,6 +4,7 @@
 #include <functional>
 
 #include "plugins/gpu/device.h"
+#include "tests/fiber/hooks.h"
 #include "tests/fiber/schedule.h"
 
 namespace riffle::fiber {
@@ -13,6 +14,9 @@ struct Grid {
   unsigned blocks;
   gpu::BlockShape block;
   unsigned wave_width;
+  // The same blocks and threads, along each axis.
+  riffle_fiber::Axes grid_shape;
+  riffle_fiber::Axes block_shape;
 };
 
 // Throws ErrorCode::device_failed for a deadlock, a divergent collective or barrier, or a failed

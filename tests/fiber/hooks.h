@@ -23,12 +23,23 @@ struct Gathered {
   unsigned long long nonzero;  // A bit for each lane.
 };
 
+struct Axes {
+  // Where the item of this number lies in a box of these sizes.
+  Axes place(unsigned number) const { return {number % x, number / x % y, number / x / y}; }
+
+  unsigned x;
+  unsigned y;
+  unsigned z;
+};
+
 struct Hooks {
   // The running thread's.
   unsigned thread;
   unsigned block;
   unsigned blocks;
   void* shared;
+  Axes grid_shape;
+  Axes block_shape;
 
   // Waits for the whole wave. The result holds until this lane's next collective.
   const Gathered& (*gather)(unsigned value, Site site);

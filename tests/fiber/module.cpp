@@ -39,8 +39,7 @@ class FiberKernel : public gpu::Kernel {
   FiberKernel(const riffle_device_info& device, std::string name, Entry entry,
               gpu::BlockShape block)
       : device_(device), name_(std::move(name)), entry_(entry), block_(block) {
-    require_within("threads a block", block.threads, device.wave_width, device.threads_per_block);
-    require_within("threads in a partial wave", block.threads % device.wave_width, 0, 0);
+    require_within("threads a block", block.threads, 1, device.threads_per_block);
     require_within("shared bytes", block.shared_bytes, 0, device.shared_bytes_per_block);
   }
 
@@ -53,14 +52,28 @@ class FiberKernel : public gpu::Kernel {
 
   void launch(const gpu::Launch& launch) const override {
     Parameter parameter{};
-    require_within("blocks", launch.grid, 1, device_.max_grid[0]);
+    const gpu::Axes grid{launch.grid, launch.grid_y, launch.grid_z};
+    const gpu::Axes block = launch.threads(block_);
+    for (std::size_t axis = 0; axis < 3; ++axis) {
+      require_within("blocks along an axis", grid[axis], 1, device_.max_grid[axis]);
+      require_within("threads along an axis", block[axis], 1, device_.max_block[axis]);
+    }
+    const unsigned threads = block[0] * block[1] * block[2];
+    require_within("threads a block", threads, 1, block_.threads);
+    // Only the caller's loops, which have no collectives, name their block.
+    if (!launch.block)
+      require_within("threads in a partial wave", threads % device_.wave_width, 0, 0);
     require_within("parameter bytes", static_cast<std::int64_t>(launch.argument_bytes), 17,
                    sizeof parameter);
     std::memcpy(parameter.bytes, launch.argument, launch.argument_bytes);
     Schedule schedule(next_seed(), blocks_per_multiprocessor() * device_.multiprocessors);
     try {
-      execute({[&] { entry_(parameter); }, launch.grid, block_,
-               static_cast<unsigned>(device_.wave_width)},
+      execute({[&] { entry_(parameter); },
+               grid[0] * grid[1] * grid[2],
+               {threads, block_.shared_bytes},
+               static_cast<unsigned>(device_.wave_width),
+               {grid[0], grid[1], grid[2]},
+               {block[0], block[1], block[2]}},
               schedule);
     } catch (const Error& error) {
       throw Error(error.code(),

@@ -24,7 +24,8 @@ riffle_device_info describe(int wave_width) {
   plugin::set_text(info.name, fmt::format("fibers in waves of {}", wave_width));
   plugin::set_text(info.arch, fmt::format("wave{}", wave_width));
   info.memory_bytes = std::int64_t{1} << 30;
-  std::ranges::fill(info.max_grid, INT32_MAX);
+  // Low in y and z, so that a small loop outgrows the grid.
+  std::ranges::copy(std::array{INT32_MAX, 255, 255}, info.max_grid);
   std::ranges::fill(info.max_block, 1024);
   std::ranges::copy(std::array{wave_width, 8, 4}, info.default_block);
   info.multiprocessors = 5;

@@ -72,6 +72,8 @@ riffle_fiber::Hooks& hooks() {
       .block = 0,
       .blocks = 0,
       .shared = nullptr,
+      .grid_shape = {},
+      .block_shape = {},
       .gather = [](unsigned value, Site site) -> const riffle_fiber::Gathered& {
         running.wave->offered_.values[running.lane] = value;
         Wave::suspend({Stop::collective, site});

@@ -7,7 +7,6 @@
 #include <nvrtc.h>
 
 #include <cstdio>
-#include <cstring>
 
 // What CUDA 13 removed or changed; the plugin uses none of it. A lost field takes the name of one
 // that only CUDA has.
@@ -42,15 +41,7 @@ inline hipError_t properties_with_arch(hipDeviceProp_t* device, int ordinal) {
   return result;
 }
 
-// NVRTC writes "operator(1):" where hipRTC writes "operator:1:".
-inline hiprtcResult log_with_colons(hiprtcProgram program, char* log) {
-  const hiprtcResult result = hiprtcGetProgramLog(program, log);
-  for (char* at = log; (at = std::strstr(at, "operator(")) != nullptr;) *std::strchr(at, '(') = ':';
-  return result;
-}
-
 }  // namespace riffle::test
 
 #define hipStreamIsCapturing(...) hipCUDAErrorTohipError(cudaStreamIsCapturing(__VA_ARGS__))
 #define hipGetDeviceProperties ::riffle::test::properties_with_arch
-#define hiprtcGetProgramLog ::riffle::test::log_with_colons

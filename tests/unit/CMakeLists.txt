@@ -1,4 +1,4 @@
-add_executable(riffle_unit_tests config_test.cpp kernel_cache_test.cpp tuning_test.cpp)
+add_executable(riffle_unit_tests config_test.cpp kernel_cache_test.cpp schedule_test.cpp tuning_test.cpp)
 target_link_libraries(riffle_unit_tests PRIVATE
   riffle_cache riffle_config riffle_test_support Boost::headers GTest::gmock GTest::gtest_main)
 add_test(NAME unit COMMAND riffle_unit_tests)

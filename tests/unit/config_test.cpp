@@ -51,7 +51,8 @@ std::string summary(const Config& config) {
   }
   for (const Rule& rule : config.rules) {
     for (const Text& backend : rule.match.backends) put(backend.value);
-    put(rule.match.archs, rule.match.primitives, rule.match.orders, rule.match.ranges[0].min);
+    for (const Text& arch : rule.match.archs) put(arch.value);
+    put(rule.match.primitives, rule.match.orders, rule.match.ranges[0].min);
     for (const Rule::Use& use : rule.use) put(use.knob, use.value.value);
   }
   return out.str();
@@ -102,7 +103,7 @@ TEST_F(ConfigTest, ReadsEveryKey) {
   ASSERT_EQ(config.rules.size(), 1);
   const Rule& rule = config.rules[0];
   EXPECT_EQ(rule.origin, file + ":14");
-  EXPECT_THAT(rule.match.archs, ElementsAre("sm_90"));
+  EXPECT_THAT(rule.match.archs, ElementsAre(testing::Field(&Text::value, "sm_90")));
   EXPECT_THAT(rule.match.primitives, ElementsAre(Primitive::select, Primitive::count));
   EXPECT_THAT(rule.use,
               ElementsAre(testing::FieldsAre("threads", testing::FieldsAre("512", file + ":16"))));

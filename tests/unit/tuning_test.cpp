@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <cstring>
+
 #include <random>
 
 #include "tests/support/errors.h"
@@ -32,7 +34,7 @@ constexpr const riffle_knob* kKnobs[] = {&kKernelKnob, &kThreadsKnob, &kItemsKno
 
 // An architecture is a family's letter and a generation's digit.
 std::int32_t generations_apart(const char* device, const char* table) {
-  return device[0] == table[0] ? device[1] - table[1] : -1;
+  return device[0] == table[0] && std::strlen(table) == 2 ? device[1] - table[1] : -1;
 }
 
 std::string rule(std::string_view match, std::string_view use) {
@@ -159,6 +161,14 @@ TEST_F(TuningTest, RefusesIllegalKnobsInRulesAndCalls) {
                            [&] { tuning("").choose({}, {{test[0], test[1]}}); }),
                 HasSubstr(test[2]));
   }
+}
+
+TEST_F(TuningTest, AMisspeltArchitectureIsRefused) {
+  const std::string misspelt = rule("arch: [a4, a_5]", "items: 2");
+  EXPECT_THAT(message_of(ErrorCode::bad_config, [&] { tuning("", "a5", misspelt); }),
+              AllOf(HasSubstr("site.yaml:4: "), HasSubstr("\"a_5\""), HasSubstr("such as a5")));
+  EXPECT_NO_THROW(tuning(rule("arch: [z9, a7]", "items: 2")));
+  EXPECT_NO_THROW(tuning("- {match: {backend: [toy, other], arch: gfx90a}, use: {items: 2}}\n"));
 }
 
 TEST_F(TuningTest, APluginMayHaveNoKnobs) {

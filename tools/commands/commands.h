@@ -8,6 +8,7 @@
 
 #include "riffle/explain.h"
 #include "riffle/runtime.h"
+#include "tools/nest_flags.h"
 
 namespace riffle::cli {
 
@@ -51,6 +52,7 @@ struct Question {
   Primitive primitive = Primitive::partition;
   Shape shape;                      ///< Used when the call has no files.
   std::optional<Type> row_numbers;  ///< Set for gather and scatter alone.
+  NestFlags loops;                  ///< For parallel_for alone.
   std::optional<KernelPart> show;
 };
 

@@ -13,17 +13,14 @@ Routing routing_of(const Call& call, const Question& question) {
   return call.op();
 }
 
-void add_call(Report& report, const DeviceInfo& device, Primitive primitive, const Shape& shape) {
+// `subject` says what the primitive works on.
+Report start_report(const DeviceInfo& device, Primitive primitive, std::string_view subject) {
   const std::string_view name = kPrimitiveNames[static_cast<std::size_t>(primitive)];
-  std::vector<std::string> types(shape.columns.size());
-  std::ranges::transform(shape.columns, types.begin(), &Type::name);
-  report.json = {{"device", device.id},
-                 {"arch", device.arch},
-                 {"primitive", name},
-                 {"rows", shape.rows},
-                 {"types", types}};
-  report.line("call", fmt::format("{} of {} rows of {}", name, shape.rows, fmt::join(types, ", ")));
+  Report report;
+  report.json = {{"device", device.id}, {"arch", device.arch}, {"primitive", name}};
+  report.line("call", fmt::format("{} of {}", name, subject));
   report.line("device", fmt::format("{} ({})", device.id, device.arch));
+  return report;
 }
 
 void add_policy(Report& report, const Explanation& plan) {
@@ -78,20 +75,42 @@ void show_kernels(Report& report, const Explanation& plan, KernelPart part) {
   }
 }
 
-}  // namespace
-
-void run_explain(const Common& common, const Call& call, const Question& question) {
+std::pair<Report, Explanation> explain_table(const Common& common, const Call& call,
+                                             const Question& question) {
   const Shape shape = call.files.empty() ? question.shape : shape_of(open_table(call.files));
   const Device device = call.files.empty() ? common.device() : common.host_device();
-  const Explanation plan =
-      explain(device, question.primitive, shape, routing_of(call, question), call.options);
-
-  Report report;
-  add_call(report, device.info(), question.primitive, shape);
+  std::vector<std::string> types(shape.columns.size());
+  std::ranges::transform(shape.columns, types.begin(), &Type::name);
+  Report report = start_report(device.info(), question.primitive,
+                               fmt::format("{} rows of {}", shape.rows, fmt::join(types, ", ")));
+  report.json["rows"] = shape.rows;
+  report.json["types"] = types;
   if (call.buckets) {
     report.json["buckets"] = *call.buckets;
     report.line("buckets", std::to_string(*call.buckets));
   }
+  return {report,
+          explain(device, question.primitive, shape, routing_of(call, question), call.options)};
+}
+
+std::pair<Report, Explanation> explain_loops(const Common& common, const Call& call,
+                                             const Question& question) {
+  const NestFlags& flags = question.loops;
+  std::vector<LoopArgument> arguments;
+  arguments.reserve(call.parameters.size() + flags.buffers.size());
+  for (const auto& [name, value] : call.parameters) arguments.push_back({name, value});
+  for (const auto& [name, type] : flags.buffers) arguments.push_back({name, type});
+  const Device device = common.device();
+  Report report = start_report(device.info(), question.primitive, flags.name);
+  report.json["name"] = flags.name;
+  return {report, explain(device, flags.nest(), arguments, call.options)};
+}
+
+}  // namespace
+
+void run_explain(const Common& common, const Call& call, const Question& question) {
+  const auto ask = question.primitive == Primitive::parallel_for ? explain_loops : explain_table;
+  auto [report, plan] = ask(common, call, question);
   add_policy(report, plan);
   add_launches(report, plan);
   if (question.show) show_kernels(report, plan, *question.show);
