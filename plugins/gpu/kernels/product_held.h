@@ -48,7 +48,7 @@ class alignas(16) HeldRow {
                                 const RowPair<Place>& rows) const {
     const auto* const data = static_cast<const Index*>(operands.job().b.indices);
     // Places here count from the aligned address below the array.
-    const u32 skew = low_bits(data) / sizeof(Index) % kGroup;
+    const u32 skew = skew_of(operands.job());
     const Place first = rows.b.first + skew;
     const Place end = rows.b.size() != 0 ? rows.b.end + skew : 0;
     constexpr u32 kRounds = AtEdge ? 1 : Policy::kRounds;
@@ -86,8 +86,10 @@ class alignas(16) HeldRow {
   }
 
   static RIFFLE_INLINE bool at_edge(const ProductJob& job, Row<Place> b) {
+    const u32 skew = skew_of(job);
+    const Place end = (b.end + skew + kGroup - 1) / kGroup * kGroup - skew;
     return b.size() != 0 &&
-           (b.first < kGroup || b.end + kGroup > static_cast<Place>(job.b.entries));
+           ((b.first + skew) % kGroup > b.first || end > static_cast<Place>(job.b.entries));
   }
 
  private:
@@ -98,6 +100,10 @@ class alignas(16) HeldRow {
   static constexpr u32 kGroup = Policy::kGroup;
 
   static constexpr u32 kStride = kLanes * kGroup;
+
+  static RIFFLE_INLINE u32 skew_of(const ProductJob& job) {
+    return low_bits(job.b.indices) / sizeof(Index) % kGroup;
+  }
 
   static RIFFLE_INLINE u32 bit_of(Place distance) {
     const u32 shared = kWindow | (static_cast<u32>(distance) & (kOthers - 1));
