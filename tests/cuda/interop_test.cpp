@@ -1,5 +1,6 @@
 // What needs the CUDA runtime: the caller's memory and streams, graphs, and a busy GPU.
 #include <algorithm>
+#include <numeric>
 #include <random>
 #include <thread>
 
@@ -72,6 +73,42 @@ TEST_F(Cuda, GivesScratchBackToThePool) {
   const std::size_t before = free_bytes();
   partition(stream, input, Buckets::bits(0, 10));
   EXPECT_GT(free_bytes() + input.bytes() / 2, before);
+}
+
+TEST_F(Cuda, ReplaysAGraphOfScansAndReductions) {
+  for (const std::int64_t rows : {50'001, 9'000'011}) {
+    const Stream stream = device().stream(native);
+    const Buffer input = stream.upload(random_items(rows, 0));
+    const Buffer sums = stream.allocate<std::uint32_t>(rows);
+    const Buffer total = stream.allocate<std::uint64_t>(1);
+    const auto calls = [&] {
+      inclusive_scan_into(stream, input, Monoid::plus(), sums);
+      reduce_into(stream, input, Monoid::plus(), total);
+    };
+    calls();
+
+    cudaGraph_t graph = nullptr;
+    cudaGraphExec_t ready = nullptr;
+    ASSERT_EQ(cudaStreamBeginCapture(native, cudaStreamCaptureModeGlobal), cudaSuccess);
+    calls();
+    ASSERT_EQ(cudaStreamEndCapture(native, &graph), cudaSuccess);
+    ASSERT_EQ(cudaGraphInstantiate(&ready, graph, 0), cudaSuccess);
+
+    // In the second round the tile states' generation wraps.
+    for (const int replays : {1, rows < 100'000 ? 17'000 : 2, 1}) {
+      Items items = random_items(rows, replays);
+      stream.upload(items.data(), input);
+      for (int done = 0; done < replays; ++done) {
+        ASSERT_EQ(cudaGraphLaunch(ready, native), cudaSuccess);
+      }
+      EXPECT_EQ(stream.read<std::uint64_t>(total),
+                std::accumulate(items.begin(), items.end(), std::uint64_t{0}));
+      std::partial_sum(items.begin(), items.end(), items.begin());
+      EXPECT_EQ(stream.download<std::uint32_t>(sums), items);
+    }
+    cudaGraphExecDestroy(ready);
+    cudaGraphDestroy(graph);
+  }
 }
 
 TEST_F(Cuda, WorksOnAThreadWithNoContext) {

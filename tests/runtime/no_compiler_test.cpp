@@ -1,4 +1,5 @@
 // The CPU on a machine with no C++ compiler.
+#include "riffle/reduce.h"
 #include "tests/runtime/sandbox.h"
 
 namespace riffle::test {
@@ -17,6 +18,11 @@ class NoCompiler : public Sandbox {
       EXPECT_EQ(stream.download<float>(partition(stream, items, op).columns.at(0)),
                 (std::vector<float>{-2, -9, 5, 7, 0}));
     }
+    EXPECT_EQ(stream.read<std::int16_t>(
+                  dot(stream, items, flags, Semiring::min_plus().to(Scalar::int16))),
+              -8);
+    EXPECT_EQ(stream.download<std::uint64_t>(exclusive_scan(stream, flags, Monoid::plus())),
+              (std::vector<std::uint64_t>{0, 0, 1, 1, 1}));
   }
 };
 
