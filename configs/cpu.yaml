@@ -55,3 +55,14 @@ tuning:
       path_items: 1073741824
       hold_entries: 2
       hold_items: 1073741824
+
+  # Reductions and scans. Two passes leave each thread the blocks that are in its own cache; from
+  # main memory, one pass in large blocks reads the input once and seldom waits.
+  - match: &folds {backend: cpu, primitive: [reduce, inclusive_scan, exclusive_scan, dot]}
+    use: {kernel: two_pass, tile_bytes: 4096}
+  - match: {<<: *folds, min_items: 8388609}
+    use: {kernel: look_back, block_bytes: 524288}
+  - match: {<<: *folds, min_items: 131072, max_items: 2097152}
+    use: {block_bytes: 65536, thread_bytes: 131072}
+  - match: {<<: *folds, min_row_bytes: 9, min_items: 65536, max_items: 131071}
+    use: {block_bytes: 65536, thread_bytes: 65536, prefetch_bytes: 0}

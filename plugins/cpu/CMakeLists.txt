@@ -25,6 +25,9 @@ set_source_files_properties(classify.cpp compress.cpp PROPERTIES
 # These loops are left to the compiler, which at -O2 vectorises none of unknown length.
 set_source_files_properties(identify.cpp id_kernels.cpp PROPERTIES
   COMPILE_OPTIONS "-ftree-vectorize;-fno-trapping-math")
+# The same. They must also round as operator text does, with no fused multiply-add.
+set_source_files_properties(reduce/built_in.cpp reduce/convert.cpp PROPERTIES
+  COMPILE_OPTIONS "-ftree-vectorize;-fno-trapping-math;-ffp-contract=off")
 
 # Compiled here only so that the compiler and the linter check them.
 add_library(riffle_cpu_text OBJECT ${texts})

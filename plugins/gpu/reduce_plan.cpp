@@ -118,8 +118,9 @@ class ReducePlan : public plugin::Plan {
     if (scans_) {
       most_group_ = 16 % output_bytes_ == 0 ? std::min(most_group_, 16 / output_bytes_) : 1;
     }
+    // Keys get half of a thread's room: a scan holds two tiles, and a reduction wants many threads.
     const std::uint32_t struct_bytes = accumulator_bytes_ > 8 ? accumulator_bytes_ : 0;
-    policy_.fit_tile(device, std::max(table_.held_bytes(), struct_bytes), most_group_,
+    policy_.fit_tile(device, std::max(2 * table_.held_bytes(), struct_bytes), most_group_,
                      [this] { return shared_bytes(); });
   }
 

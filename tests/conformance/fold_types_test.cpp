@@ -171,6 +171,12 @@ CONFORMANCE_TEST(fold_numbers, infinities_nan_zeros_and_no_items) {
       expect(run_fold(stream, Primitive::reduce, {input}, Monoid::min(), float32), least);
       expect(run_dot(stream, {input, zeros}, Semiring::max_plus(), float32), most);
       if (settings().scale == Scale::small) continue;
+      for (const std::string_view name : {"min", "max"}) {
+        const FoldReference reference{name, float32, float32};
+        EXPECT_EQ(run_fold(stream, Primitive::inclusive_scan, {input}, Monoid::named(name), float32)
+                      .bytes,
+                  column_from(float32, reference.results(Primitive::inclusive_scan, all)).bytes);
+      }
       expect(run_fold(stream, Primitive::reduce, {input}, Monoid::max(), float32), most);
       expect(run_dot(stream, {input, zeros}, Semiring::min_plus(), float32), least);
     }

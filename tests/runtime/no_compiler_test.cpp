@@ -1,5 +1,4 @@
 // The CPU on a machine with no C++ compiler.
-#include "riffle/reduce.h"
 #include "tests/runtime/sandbox.h"
 
 namespace riffle::test {

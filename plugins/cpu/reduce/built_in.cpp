@@ -1,13 +1,16 @@
 #include "plugins/cpu/reduce/built_in.h"
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <limits>
 #include <type_traits>
 #include <utility>
 
 #include "core/algebra/prelude.h"
 #include "core/operators/stored_types.h"
 #include "plugins/cpu/reduce/targets.h"
+#include "plugins/cpu/writer.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "plugins/cpu/reduce/built_in.cpp"
@@ -58,6 +61,47 @@ struct Kernels {
   static BuiltIn all() { return with(multiply); }
 };
 
+// A scan combines each float several times, and minding NaN and -0 each time would be slow. So the
+// floats become integers of the same order, among which NaN always wins.
+template <bool Least, class Float>
+void scan_extremes(const void* terms, std::size_t count, const void* before, void* results,
+                   void* total) {
+  using Rank = std::conditional_t<sizeof(Float) == 4, riffle_op::int32_t, riffle_op::int64_t>;
+  using Limits = std::numeric_limits<Rank>;
+  const auto flip = [](Rank bits) { return bits < 0 ? bits ^ Limits::max() : bits; };
+  const auto to_rank = [&](Float value) {
+    const Rank winner = Least ? Limits::min() : Limits::max();
+    return riffle_op::isnan(value) ? winner : flip(std::bit_cast<Rank>(value));
+  };
+  const auto to_float = [&](Rank rank) {
+    const auto value = std::bit_cast<Float>(flip(rank));
+    return riffle_op::isnan(value) ? static_cast<Float>(NAN) : value;
+  };
+  alignas(kLineBytes) Rank ranks[kMaxTileBytes / sizeof(Rank)];
+  alignas(kLineBytes) Rank scanned[kMaxTileBytes / sizeof(Rank)];
+  for (std::size_t at = 0; at < count; ++at) {
+    ranks[at] = to_rank(static_cast<const Float*>(terms)[at]);
+  }
+  const Rank start = to_rank(*static_cast<const Float*>(before));
+  Rank own = 0;
+  Kernels<algebra::Extreme<Least>, Rank>::scan(ranks, count, &start, scanned, &own);
+  for (std::size_t at = 0; at < count; ++at) {
+    static_cast<Float*>(results)[at] = to_float(scanned[at]);
+  }
+  *static_cast<Float*>(total) = to_float(own);
+}
+
+template <bool Least, class T>
+BuiltIn extremes() {
+  using Own = Kernels<algebra::Extreme<Least>, T>;
+  if constexpr (std::is_floating_point_v<T>) {
+    return {{Own::Folds::identity, Own::Folds::combine, Own::fold, scan_extremes<Least, T>},
+            Own::multiply};
+  } else {
+    return Own::all();
+  }
+}
+
 template <class Key>
 HWY_FLATTEN void sum_rows(const std::uint64_t*, const void* const* keys, std::size_t first,
                           std::size_t count, void* total) {
@@ -106,8 +150,8 @@ BuiltIn for_type(std::uint32_t monoid) {
   using Ring = typename std::conditional_t<std::is_integral_v<T>, std::make_unsigned<T>,
                                            std::type_identity<T>>::type;
   using Times = Kernels<algebra::Times, Ring>;
-  if (monoid == RIFFLE_MONOID_MIN) return Kernels<algebra::Min, T>::all();
-  if (monoid == RIFFLE_MONOID_MAX) return Kernels<algebra::Max, T>::all();
+  if (monoid == RIFFLE_MONOID_MIN) return extremes<true, T>();
+  if (monoid == RIFFLE_MONOID_MAX) return extremes<false, T>();
   if (monoid == RIFFLE_MONOID_PLUS) return Kernels<algebra::Plus, Ring>::with(Times::multiply);
   return Times::all();
 }

@@ -14,7 +14,7 @@ using riffle_cpu::FoldRows;
 using Multiply = void (*)(const void* left, const void* right, std::size_t count, void* products);
 
 struct BuiltIn {
-  FoldKernels folds;
+  FoldKernels folds;             // Its `scan` takes from one item to kMaxTileBytes.
   Multiply multiply;             // That of the built-in semiring that adds with this monoid.
   FoldRows fold_rows = nullptr;  // Only the commonest mixes of types have one.
 };

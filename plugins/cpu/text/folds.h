@@ -44,8 +44,10 @@ struct Lanes;
 template <class M, size_t Bytes, size_t... Lane>
 struct Lanes<M, Bytes, Indices<Lane...>> {
   using Value = typename M::Value;
-  // NOLINTNEXTLINE(modernize-use-using): GCC drops the attribute from a dependent alias.
+  // NOLINTBEGIN(modernize-use-using): GCC drops the attributes from a dependent alias.
   typedef Value Vector __attribute__((vector_size(Bytes)));
+  typedef Value Unaligned __attribute__((vector_size(Bytes), aligned(1), may_alias));
+  // NOLINTEND(modernize-use-using)
   static constexpr size_t kCount = sizeof...(Lane);
 
   // GCC would fill a list of the value lane by lane, in a function for another instruction set.
@@ -54,12 +56,11 @@ struct Lanes<M, Bytes, Indices<Lane...>> {
     __builtin_memcpy(&first, &value, sizeof value);
     return {__builtin_shufflevector(first, first, (Lane * 0)...)};
   }
+  // Not memcpy, which GCC splits into halves that a later whole load must wait for.
   static RIFFLE_INLINE Lanes load(const Value* from) {
-    Vector loaded;
-    __builtin_memcpy(&loaded, from, Bytes);
-    return {loaded};
+    return {*reinterpret_cast<const Unaligned*>(from)};
   }
-  RIFFLE_INLINE void store(Value* to) const { __builtin_memcpy(to, &lanes, Bytes); }
+  RIFFLE_INLINE void store(Value* to) const { *reinterpret_cast<Unaligned*>(to) = lanes; }
   RIFFLE_INLINE Lanes last() const {
     return {__builtin_shufflevector(lanes, lanes, (Lane * 0 + kCount - 1)...)};
   }
