@@ -1,9 +1,8 @@
 // reduce, dot and the scans, on kernels/reduce.h and kernels/scan.h.
 #include <bit>
-#include <mutex>
 
+#include "plugins/gpu/lazy_program.h"
 #include "plugins/gpu/plans.h"
-#include "plugins/gpu/program.h"
 #include "plugins/gpu/table.h"
 #include "riffle/plugin_algebra.h"
 
@@ -49,7 +48,6 @@ class ReducePlan : public plugin::Plan {
  public:
   explicit ReducePlan(const Request& request)
       : device_(request.device),
-        cache_(request.cache),
         op_source_(request.signature.op->source),
         exclusive_(request.signature.primitive == RIFFLE_EXCLUSIVE_SCAN),
         scans_(exclusive_ || request.signature.primitive == RIFFLE_INCLUSIVE_SCAN),
@@ -58,19 +56,23 @@ class ReducePlan : public plugin::Plan {
         accumulator_bytes_(bytes_of(request.signature.algebra->accumulator)),
         output_bytes_(bytes_of(request.signature.algebra->output)),
         table_(request.signature, Lead::none),
-        policy_(request.policy) {
+        policy_(request.policy),
+        streaming_(device_, request.cache, [this] {
+          return scans_ ? text("riffle_one_pass", "scan_sweep<Policy>")
+                        : text("riffle_reduce", "reduce<Policy>");
+        }) {
     table_.hold_small_records();
     fit_tile();
     if (scans_ && policy_.method == Method::resident) {
-      resident_.emplace(device_, cache_, text("riffle_resident", "scan_resident<Policy>"));
+      resident_.emplace(device_, request.cache, text("riffle_resident", "scan_resident<Policy>"));
     } else {
-      streaming();
+      streaming_.get();
     }
   }
 
   void workspace(std::int64_t rows, riffle_workspace& workspace) override {
     const std::uint32_t tiles = tiles_for(rows + kMostSkew, policy_.tile_rows());
-    const std::uint64_t totals = scans_ ? tiles : grid(streaming(), tiles);
+    const std::uint64_t totals = scans_ ? tiles : grid(streaming_.get(), tiles);
     const std::uint64_t states = totals * ((accumulator_bytes_ + 1) / 2);
     if (states > UINT32_MAX) {
       throw Error(ErrorCode::invalid_argument,
@@ -163,26 +165,13 @@ class ReducePlan : public plugin::Plan {
         {{name, function, {policy_.block_threads, shared_bytes()}, policy_.min_blocks}}};
   }
 
-  // The program for any length. Under a rule that asks for `resident`, it is compiled only if an
-  // input proves too long.
-  const Program& streaming() {
-    const std::lock_guard lock(mutex_);
-    if (!streaming_) {
-      streaming_.emplace(device_, cache_,
-                         scans_ ? text("riffle_one_pass", "scan_sweep<Policy>")
-                                : text("riffle_reduce", "reduce<Policy>"));
-    }
-    return *streaming_;
-  }
-
   const Program& program_for(std::uint32_t tiles) {
     const bool fits =
         resident_ && tiles <= std::min(resident_->resident_blocks(0), policy_.block_threads);
-    return fits ? *resident_ : streaming();
+    return fits ? *resident_ : streaming_.get();
   }
 
   Device& device_;
-  const riffle_cache& cache_;
   std::string op_source_;
   bool exclusive_;
   bool scans_;
@@ -194,8 +183,9 @@ class ReducePlan : public plugin::Plan {
   Policy policy_;
   std::uint32_t most_group_ = 1;
   std::optional<Program> resident_;
-  std::mutex mutex_;
-  std::optional<Program> streaming_;
+  // For any length. Under a rule that asks for `resident`, only an input too long for that needs
+  // it.
+  LazyProgram streaming_;
 };
 
 }  // namespace

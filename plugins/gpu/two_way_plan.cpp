@@ -1,8 +1,6 @@
 // The primitives that split rows by a predicate, on kernels/two_way.h.
-#include <mutex>
-
+#include "plugins/gpu/lazy_program.h"
 #include "plugins/gpu/plans.h"
-#include "plugins/gpu/program.h"
 #include "plugins/gpu/table.h"
 
 namespace riffle::gpu {
@@ -38,20 +36,21 @@ class TwoWayPlan : public plugin::Plan {
  public:
   explicit TwoWayPlan(const Request& request)
       : device_(request.device),
-        cache_(request.cache),
         op_source_(request.signature.op->source),
         counts_only_(request.signature.primitive == RIFFLE_COUNT),
         indices_(request.signature.primitive == RIFFLE_SELECT_INDICES),
         rest_(rest_of(request.signature)),
         table_(request.signature, Lead::any),
-        policy_(request.policy) {
+        policy_(request.policy),
+        streaming_(device_, request.cache, [this] { return text(streaming_entries()); }) {
     group_ = policy_.fit_tile(device_.info(), table_.held_bytes(),
                               table_.rows_per_vector(policy_.vector_bytes),
                               [this] { return shared_bytes(); });
     if (!counts_only_ && policy_.method == Method::resident) {
-      resident_.emplace(device_, cache_, text({entry("riffle_resident", "resident<Policy>")}));
+      resident_.emplace(device_, request.cache,
+                        text({entry("riffle_resident", "resident<Policy>")}));
     } else {
-      streaming();
+      streaming_.get();
     }
   }
 
@@ -145,20 +144,11 @@ class TwoWayPlan : public plugin::Plan {
     return {entry("riffle_one_pass", "sweep<Policy, false>")};
   }
 
-  // The program for any length. Under a rule that asks for `resident`, it is compiled only if an
-  // input proves too long.
-  const Program& streaming() {
-    const std::lock_guard lock(mutex_);
-    if (!streaming_) streaming_.emplace(device_, cache_, text(streaming_entries()));
-    return *streaming_;
-  }
-
   const Program& program_for(std::uint32_t tiles) {
-    return resident_ && tiles <= resident_->resident_blocks(0) ? *resident_ : streaming();
+    return resident_ && tiles <= resident_->resident_blocks(0) ? *resident_ : streaming_.get();
   }
 
   Device& device_;
-  const riffle_cache& cache_;
   std::string op_source_;
   bool counts_only_;
   bool indices_;
@@ -167,8 +157,9 @@ class TwoWayPlan : public plugin::Plan {
   Policy policy_;
   std::uint32_t group_ = 1;
   std::optional<Program> resident_;
-  std::mutex mutex_;
-  std::optional<Program> streaming_;
+  // For any length. Under a rule that asks for `resident`, only an input too long for that needs
+  // it.
+  LazyProgram streaming_;
 };
 
 }  // namespace

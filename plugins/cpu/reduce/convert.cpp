@@ -58,13 +58,12 @@ Conversion::Step integer_step(bool saturates) {
 // Conversion::add asks for a 16-bit float only with a float32, and for no bool as `From`.
 template <class From, class To>
 Conversion::Step step(bool saturates) {
+  constexpr bool kAsked =
+      std::is_same_v<From, float> || std::is_same_v<To, float> ||
+      (std::is_arithmetic_v<From> && (std::is_arithmetic_v<To> || std::is_same_v<To, Bool>));
   if constexpr (std::is_integral_v<From> && std::is_integral_v<To>) {
     return integer_step<From, To>(saturates);
-  } else if constexpr (std::is_same_v<From, To> || std::is_same_v<From, Bool>) {
-    return nullptr;
-  } else if constexpr (std::is_same_v<From, float> || std::is_same_v<To, float> ||
-                       (std::is_arithmetic_v<From> &&
-                        (std::is_arithmetic_v<To> || std::is_same_v<To, Bool>))) {
+  } else if constexpr (kAsked && !std::is_same_v<From, To> && !std::is_same_v<From, Bool>) {
     return convert<From, To>;
   } else {
     return nullptr;

@@ -26,6 +26,7 @@ TileSteps::TileSteps(const riffle_signature& signature, const Policy& policy,
   if (algebra_.monoid == RIFFLE_MONOID_TEXT || algebra_.term == RIFFLE_TERM_TEXT) {
     library_.emplace(compile_algebra(*signature.op, cache));
     library_->function<void (*)(FoldKernels&)>("riffle_fold_kernels")(folds);
+    text_terms_ = library_->function<TextTerms>("riffle_terms");
     fold_rows_ = library_->function<FoldRows>("riffle_fold_rows");
   } else {
     const BuiltIn kernels = built_in(signature, policy.simd);
@@ -39,14 +40,12 @@ TileSteps::TileSteps(const riffle_signature& signature, const Policy& policy,
                      conversion(algebra_, {key.scalar, operand.scalar, algebra_.accumulator.scalar},
                                 policy.simd)});
   };
-  if (algebra_.term == RIFFLE_TERM_TEXT) {
-    text_terms_ = library_->function<TextTerms>("riffle_terms");
-  } else if (algebra_.term == RIFFLE_TERM_PAIR) {
+  if (algebra_.term == RIFFLE_TERM_PAIR) {
     add_key({RIFFLE_UINT8, 0}, {RIFFLE_UINT8, 0});
   } else if (algebra_.term == RIFFLE_TERM_VALUE) {
     add_key(signature.key_types[0], signature.key_types[0]);
     if (!keys_[0].to_accumulator.needed()) fold_rows_ = nullptr;  // There is nothing to fuse.
-  } else {
+  } else if (algebra_.term != RIFFLE_TERM_TEXT) {
     for (const int key : {0, 1}) add_key(signature.key_types[key], algebra_.operands[key]);
   }
 }
