@@ -26,7 +26,12 @@ template <class To, class From>
 RIFFLE_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From), "the type must have the size of the column's items");
   To to;
-  RIFFLE_LIBM(memcpy)(&to, &from, sizeof to);
+  if constexpr (sizeof from <= 256) {
+    const From copy = from;  // NVRTC's memcpy would read device memory a byte at a time.
+    RIFFLE_LIBM(memcpy)(&to, &copy, sizeof to);
+  } else {
+    RIFFLE_LIBM(memcpy)(&to, &from, sizeof to);
+  }
   return to;
 }
 
