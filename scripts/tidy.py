@@ -1,8 +1,9 @@
 """Runs clang-tidy on the C and C++ sources of a finished build: tidy.py BUILD [SOURCE...].
 
-Most of clang-tidy's time goes to system headers, so the sources of a folder that share their flags
-are checked as one text. A batch that fails, for a finding or a clash of private names, is halved
-until single sources remain, and only their findings are reported.
+Most of clang-tidy's time goes to system headers, so the sources that share their flags and checks
+are checked as one text, in which private names get a number. A batch that
+fails, for a finding or a clash that remains, is halved until single sources remain, and only their
+findings are reported.
 
 A source that passed is skipped until its object file or the checks change. The build remakes the
 object whenever the source, a header or a flag does.
@@ -10,6 +11,7 @@ object whenever the source, a header or a flag does.
 
 import json
 import os
+import re
 import shlex
 import subprocess
 import sys
@@ -25,6 +27,14 @@ SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
 FLAGS = [*SHALLOW, "-Wno-deprecated-declarations"]
 COMMAND = ["clang-tidy-19", "--quiet", *(f"--extra-arg={flag}" for flag in FLAGS)]
 
+PRIVATE_PART = re.compile(r"^namespace \{$.*?^\}  // namespace$", re.M | re.S)
+# The name that a line declares, if it starts in the first column.
+DECLARED = re.compile(
+    r"^(?:struct|class|enum class|enum|using) (\w+)(?: =| final| :| \{)"
+    r"|^(?!using |template |namespace )[A-Za-z][^(=\n{]*?[ *&](\w+)(?:\[\])?(?:\(| =|\{|;)",
+    re.M,
+)
+
 
 @dataclass
 class Source:
@@ -36,11 +46,14 @@ class Source:
     def stamp(self) -> Path:
         return self.built.with_suffix(".tidy")
 
+    @property
+    def checks(self) -> tuple[Path, ...]:
+        return tuple(c for folder in self.path.parents if (c := folder / ".clang-tidy").exists())
+
     def passed_before(self) -> bool:
-        checks = [c for folder in self.path.parents if (c := folder / ".clang-tidy").exists()]
         return self.stamp.exists() and all(
             path.exists() and path.stat().st_mtime < self.stamp.stat().st_mtime
-            for path in (self.path, self.built, Path(__file__), *checks)
+            for path in (self.path, self.built, Path(__file__), *self.checks)
         )
 
 
@@ -54,11 +67,27 @@ def read_sources(build: Path) -> list[Source]:
     return list(sources.values())
 
 
+def join(batch: list[Source]) -> str:
+    texts = [source.path.read_text() for source in batch]
+    taken: set[str] = set()
+    for number, text in enumerate(texts):
+        folder = "detail" if "riffle::detail {" in text else batch[number].path.parent.name
+        private = "".join(PRIVATE_PART.findall(text))
+        names = {"main", *("".join(match) for match in DECLARED.findall(private))}
+        # A private function may overload a public one, so it keeps its name if it can.
+        for name in names:
+            if name in taken or not name.islower():
+                use = rf"(?:(?<![\w.:>/])|(?<=\b{folder}::)){name}\b"
+                texts[number] = re.sub(use, f"{name}{number}", texts[number])
+        taken |= names
+    return "\n".join(texts)
+
+
 def tidy(build: Path, batch: list[Source]) -> subprocess.CompletedProcess[str]:
     """The joined text stands in for the first source, and so has its flags and checks."""
     with tempfile.TemporaryDirectory() as folder:
         joined, overlay = Path(folder, "joined"), Path(folder, "overlay.json")
-        joined.write_bytes(b"\n".join(source.path.read_bytes() for source in batch))
+        joined.write_text(join(batch))
         file = {"type": "file", "name": str(batch[0].path), "external-contents": str(joined)}
         overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [file]}))
         command = [*COMMAND, f"--vfsoverlay={overlay}", f"-p={build}", str(batch[0].path)]
@@ -83,7 +112,9 @@ def main(build: Path, *chosen: Path) -> int:
     groups = defaultdict(list)
     for source in sources:
         if not source.passed_before():
-            groups[source.path.parent, source.flags].append(source)
+            # Highway includes a source again for each target, by its own path.
+            alone = source.path if "foreach_target.h" in source.path.read_text() else None
+            groups[source.checks, source.flags, alone].append(source)
     # Large batches go first, so that no core is left waiting for one at the end.
     batches = sorted(groups.values(), key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -76,7 +76,7 @@ void check_comparison(Context& context, const Variant& variant, Scalar scalar,
   for (const Value& value : landmarks()) {
     SCOPED_TRACE(
         fmt::format("{}({} {})", comparison.name, Type(value.scalar()).name(), value.exact()));
-    const Mask selected = mask_of(column.rows(), [&](std::int64_t row) {
+    const Selection selected = mask_of(column.rows(), [&](std::int64_t row) {
       return comparison.holds(numbers[row], value.exact());
     });
     check(context.stream, variant, {{column}, comparison.make(value), selected});

@@ -3,7 +3,7 @@
 namespace riffle::test {
 namespace {
 
-Mask make_mask(Pattern pattern, std::int64_t rows, Random& random) {
+Selection make_mask(Pattern pattern, std::int64_t rows, Random& random) {
   const std::int64_t chosen = draw(random, 0, std::max<std::int64_t>(rows - 1, 0));
   bool in_run = false;
   return mask_of(rows, [&](std::int64_t row) {
@@ -27,8 +27,8 @@ Mask make_mask(Pattern pattern, std::int64_t rows, Random& random) {
 
 }  // namespace
 
-Mask mask_of(std::int64_t rows, const std::function<bool(std::int64_t)>& selects) {
-  Mask mask(rows);
+Selection mask_of(std::int64_t rows, const std::function<bool(std::int64_t)>& selects) {
+  Selection mask(rows);
   for (std::int64_t row = 0; row < rows; ++row) mask[row] = selects(row) ? 1 : 0;
   return mask;
 }

@@ -10,19 +10,19 @@
 
 namespace riffle::test {
 
-using Mask = std::vector<std::uint8_t>;
+using Selection = std::vector<std::uint8_t>;
 
 struct Problem {
   Table columns;
   Op op;
-  Mask selected;       // For each row, whether the operator selects it.
+  Selection selected;  // For each row, whether the operator selects it.
   Table keys = {};     // For Op::on, if there are any.
   bool flags = false;  // Whether Op::flags of the one key stands in for `op`.
 
   std::int64_t rows() const { return std::ssize(selected); }
 };
 
-Mask mask_of(std::int64_t rows, const std::function<bool(std::int64_t)>& selects);
+Selection mask_of(std::int64_t rows, const std::function<bool(std::int64_t)>& selects);
 
 enum class Pattern { half, none, all, first, last, one, all_but_one, few, most, alternate, runs };
 inline constexpr std::array<std::string_view, 11> kPatternNames{

@@ -32,7 +32,7 @@ CONFORMANCE_TEST(text, takes_parameters_of_every_width) {
     const double floor = 1e9 * divisor;
     const bool above = divisor % 2 == 0;
     const auto left_out = column.get<std::uint32_t>(divisor);
-    const Mask selected = mask_of(column.rows(), [&](std::int64_t row) {
+    const Selection selected = mask_of(column.rows(), [&](std::int64_t row) {
       const auto x = column.get<std::uint32_t>(row);
       return x % divisor == 1 && (x > floor / 2) == above && x != left_out;
     });
@@ -82,7 +82,7 @@ CONFORMANCE_TEST(text, reads_all_13_scalars_as_keys) {
 
 CONFORMANCE_TEST_FROM(normal, text, reads_several_of_the_columns_that_move) {
   const Table table = random_table(mixed_table(), many_rows(), context.random);
-  const Mask selected = mask_of(many_rows(), [&](std::int64_t row) {
+  const Selection selected = mask_of(many_rows(), [&](std::int64_t row) {
     return table[0].number(row) * 100 > table[2].number(row) && !std::isnan(table[1].number(row));
   });
   const Problem problem{table, Op("x0 * 100 > x2 && !isnan(x1)"), selected};
@@ -97,7 +97,7 @@ CONFORMANCE_TEST(text, may_read_no_column) {
       const Table table = random_table(plain_table(), rows, context.random);
       for (const bool keep : {false, true}) {
         check(context.stream, variant,
-              {table, Op("keep").with("keep", keep), Mask(rows, keep ? 1 : 0)});
+              {table, Op("keep").with("keep", keep), Selection(rows, keep ? 1 : 0)});
       }
     }
   }
@@ -105,7 +105,7 @@ CONFORMANCE_TEST(text, may_read_no_column) {
 
 CONFORMANCE_TEST_FROM(normal, text, selects_on_any_result_but_zero) {
   const Column column = random_column(Scalar::uint64, 3001, context.random);
-  const Mask selected =
+  const Selection selected =
       mask_of(column.rows(), [&](auto row) { return column.get<std::uint64_t>(row) >> 40 & 1; });
   check(context.stream, kIndices, {{column}, Op("x & 1ULL << 40"), selected});
 }
@@ -114,7 +114,7 @@ void check_record_key(Context& context, const Variant& variant, Type type) {
   const Op op("x[1] < x[x.size() - 1]");
   for (const std::int64_t rows : {1, scaled(601, 5003)}) {
     const Column column = random_column(type, rows, context.random);
-    const Mask selected = mask_of(rows, [&](std::int64_t row) {
+    const Selection selected = mask_of(rows, [&](std::int64_t row) {
       return column.number(row, 1) < column.number(row, type.length() - 1);
     });
     for (const std::int64_t skew : {0, 1}) {
@@ -147,7 +147,7 @@ CONFORMANCE_TEST_FROM(normal, record_keys, convert_to_a_struct) {
         return particle.mass > 0 && particle.charge < 0 && particle.age >= youngest;
       })");
   const Column column = random_column(Type::of<Particle>(), scaled(3001, 100'003), context.random);
-  const Mask selected = mask_of(column.rows(), [&](std::int64_t row) {
+  const Selection selected = mask_of(column.rows(), [&](std::int64_t row) {
     const auto particle = column.get<Particle>(row);
     return particle.mass > 0 && particle.charge < 0 && particle.age >= -7;
   });
@@ -186,7 +186,7 @@ void check_math(Context& context, double tolerance) {
               "template <class T> double formula(int which, T a) {\n" + body + "return 0; }");
 
   const Column input = uniform_column<T>(500, 0.1, 4, context.random);
-  const Mask selected = mask_of(input.rows(), [](auto row) { return row % 3 != 0; });
+  const Selection selected = mask_of(input.rows(), [](auto row) { return row % 3 != 0; });
   for (std::size_t which = 0; which < formulas.size(); ++which) {
     SCOPED_TRACE(formulas[which].text);
     std::vector<double> values(input.rows());
