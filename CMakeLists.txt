@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(riffle VERSION 0.1.0 LANGUAGES C CXX)
+project(riffle VERSION 0.2.0 LANGUAGES C CXX)
 
 option(RIFFLE_BUILD_TESTS "Build the tests" ${PROJECT_IS_TOP_LEVEL})
 option(RIFFLE_BUILD_SAMPLES "Build the samples" ${PROJECT_IS_TOP_LEVEL})

@@ -11,7 +11,7 @@ install(DIRECTORY include/riffle TYPE INCLUDE)
 block()
   set(package ${CMAKE_INSTALL_LIBDIR}/cmake/riffle)
   install(EXPORT riffle NAMESPACE riffle:: FILE riffle-config.cmake DESTINATION ${package})
-  write_basic_package_version_file(riffle-config-version.cmake COMPATIBILITY SameMinorVersion)
+  write_basic_package_version_file(riffle-config-version.cmake COMPATIBILITY SameMajorVersion)
   install(FILES ${PROJECT_BINARY_DIR}/riffle-config-version.cmake DESTINATION ${package})
 
   # A plugin keeps the path of its vendor's libraries, which seldom lie where the loader looks.

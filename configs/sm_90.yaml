@@ -102,3 +102,32 @@ tuning:
   # A second launch would leave the device idle while the first ends.
   - match: {<<: *product, max_items: 2097152}
     use: {kernel: one_pass, hold_loads: 2, merge_items: 32}
+
+  # ---- Reductions and scans ----
+
+  - match: &sums {backend: cuda, arch: sm_90, primitive: [reduce, dot]}
+    use: {block_threads: 512, items_per_thread: 16, min_blocks: 2}
+  - match: {<<: *sums, max_items: 1048576}
+    use: {block_threads: 256}
+  - match: {<<: *sums, max_items: 524288}
+    use: {items_per_thread: 8}
+  - match: {<<: *sums, max_items: 131072}
+    use: {items_per_thread: 4}
+
+  # A lone block does one thing at a time, and relies on the prefetch of its next tile.
+  - match: &scans {backend: cuda, arch: sm_90, primitive: [inclusive_scan, exclusive_scan]}
+    use: {kernel: one_pass, block_threads: 512, items_per_thread: 32, min_blocks: 1, load_path: streaming}
+  - match: {<<: *scans, max_items: 4194303}
+    use: {kernel: resident, load_path: cached}
+  - match: {<<: *scans, max_item_bytes: 4, max_items: 4194303}
+    use: {block_threads: 256, min_blocks: 2}
+  - match: {<<: *scans, item_bytes: 1, max_items: 4194303}
+    use: {items_per_thread: 64}
+  - match: {<<: *scans, item_bytes: [1, 2], max_items: 2000000}
+    use: {items_per_thread: 32}
+  - match: {<<: *scans, max_items: 500000}
+    use: {block_threads: 256, items_per_thread: 8, min_blocks: 2}
+  - match: {<<: *scans, item_bytes: 8, max_items: 500000}
+    use: {items_per_thread: 8}
+  - match: {<<: *scans, max_items: 130000}
+    use: {items_per_thread: 4}

@@ -71,13 +71,13 @@ def join(batch: list[Source]) -> str:
     texts = [source.path.read_text() for source in batch]
     taken: set[str] = set()
     for number, text in enumerate(texts):
-        folder = "detail" if "riffle::detail {" in text else batch[number].path.parent.name
+        folder = batch[number].path.parent.name
         private = "".join(PRIVATE_PART.findall(text))
         names = {"main", *("".join(match) for match in DECLARED.findall(private))}
         # A private function may overload a public one, so it keeps its name if it can.
         for name in names:
             if name in taken or not name.islower():
-                use = rf"(?:(?<![\w.:>/])|(?<=\b{folder}::)){name}\b"
+                use = rf"(?:(?<![\w.:>/])|(?<=detail::)|(?<=\b{folder}::)){name}\b"
                 texts[number] = re.sub(use, f"{name}{number}", texts[number])
         taken |= names
     return "\n".join(texts)
