@@ -5,9 +5,11 @@
 #include <cstdio>
 #include <exception>
 
+#include "riffle/algebra.h"
 #include "tools/commands/commands.h"
 #include "tools/files/mapping.h"
 #include "tools/parse.h"
+#include "tools/usage.h"
 
 namespace riffle::cli {
 namespace {
@@ -61,6 +63,13 @@ CLI::Option* add_choice(CLI::App& app, const std::string& name, const std::strin
              });
 }
 
+CLI::Option* add_name(CLI::App& app, const std::string& name, const std::string& help,
+                      std::span<const std::string_view> names, std::string& target) {
+  return add(
+      app, name, fmt::format("{}", fmt::join(names, "|")), help,
+      [names, &target](const std::string& value) { target = names[parse_choice(value, names)]; });
+}
+
 Error given_twice(const std::string& name) {
   return {ErrorCode::invalid_argument, fmt::format("'{}' is given twice", name)};
 }
@@ -72,11 +81,41 @@ void add_common(CLI::App& app, Common& common) {
   app.add_flag_callback("--json", [&common] { common.json = true; }, "Print the result as JSON");
 }
 
-void add_call(CLI::App& app, Call& call) {
-  add(app, "columns", "FILE.npy", "Arrays of equal length: x0 (or x), x1, ...",
-      [&call](const std::string& value) { call.files.emplace_back(value); })
+CLI::Option* add_files(CLI::App& app, const std::string& name, const std::string& value_name,
+                       const std::string& help, Call& call) {
+  return add(app, name, value_name, help,
+             [&call](const std::string& value) { call.files.emplace_back(value); })
       ->expected(1, -1)
       ->allow_extra_args();
+}
+
+void add_tuning(CLI::App& app, Call& call) {
+  add(app, "--use", "KNOB=VALUE", "A tuning knob, over every rule; may be repeated",
+      [&call](const std::string& value) {
+        const auto setting = parse_assignment(value);
+        if (!call.options.tuning.insert(setting).second) throw given_twice(setting.first);
+      })
+      ->take_all();
+}
+
+CLI::Option* add_monoid(CLI::App& app, Call& call) {
+  return add_name(app, "--op", "What combines the elements", kMonoidNames, call.monoid);
+}
+
+CLI::Option* add_semiring(CLI::App& app, Call& call) {
+  return add_name(app, "--semiring", "What adds, and what multiplies", kSemiringNames,
+                  call.semiring);
+}
+
+CLI::Option* add_mask(CLI::App& app, Call& call) {
+  CLI::Option* mask = add_text(app, "--mask", "M.mtx", "The entries to compute", call.mask);
+  app.add_flag_callback(
+         "--valued-mask", [&call] { call.valued_mask = true; }, "Leave out the mask's stored zeros")
+      ->needs(mask);
+  return mask;
+}
+
+void add_routing(CLI::App& app, Call& call) {
   CLI::Option* where =
       add_text(app, "--where", "EXPR", "A C++ expression that selects rows, such as 'x < 0'",
                call.expression);
@@ -99,53 +138,39 @@ void add_call(CLI::App& app, Call& call) {
       ->take_all();
   add_choice<Order>(app, "--order", "The order within each part (default: stable)", kOrderNames,
                     call.options.order);
-  add(app, "--use", "KNOB=VALUE", "A tuning knob, over every rule; may be repeated",
-      [&call](const std::string& value) {
-        const auto setting = parse_assignment(value);
-        if (!call.options.tuning.insert(setting).second) throw given_twice(setting.first);
-      })
-      ->take_all();
 }
 
-// Refuses the flags that do not suit the primitive. `partition` with --by is bucket_partition.
-void check_routing(const Call& call, Question& question) {
-  using enum Primitive;
-  Primitive& primitive = question.primitive;
-  const auto require = [&](bool met, std::string_view flags) {
-    const std::string_view name = kPrimitiveNames[static_cast<std::size_t>(primitive)];
-    if (!met) throw CLI::ValidationError(fmt::format("{} takes {}", name, flags));
-  };
-  if (primitive == gather || primitive == scatter) {
-    require(call.expression.empty() && call.parameters.empty(), "no --where, --by or --param");
-    question.row_numbers = question.row_numbers.value_or(Scalar::int64);
-    return;
-  }
-  require(!question.row_numbers, "no --index-type");
-  if (primitive == partition) {
-    require(!call.expression.empty(), "either --where EXPR, or --by EXPR with --buckets K");
-    if (call.buckets) primitive = bucket_partition;
-  } else if (primitive == bucket_partition || primitive == permutation || primitive == histogram) {
-    require(call.buckets.has_value(), "--by EXPR with --buckets K");
-  } else {
-    require(!call.expression.empty() && !call.buckets, "--where EXPR");
-  }
-  require(!call.buckets || call.options.order != Order::reversed, "no --order reversed");
-}
-
-void define_partition(CLI::App& app, const Common& common, Call& call) {
-  add_call(app, call);
-  app.get_option("columns")->required();
+void define_partition(CLI::App& app, Call& call) {
+  add_files(app, "columns", "FILE.npy", "Arrays of equal length: x0 (or x), x1, ...", call)
+      ->required();
+  add_routing(app, call);
   add_text(app, "-o,--output", "DIR", "The folder for the columns and offsets.npy", call.output)
       ->required();
-  app.callback([&] {
-    Question question;
-    check_routing(call, question);
-    run_partition(common, call);
-  });
 }
 
-// Returns the flag that the others need.
-CLI::Option* add_nest(CLI::App& app, NestFlags& nest) {
+void define_reduce(CLI::App& app, Call& call) {
+  add_files(app, "array", "A.npy", "An array of numbers, of any shape", call)->required();
+  add_monoid(app, call)->required();
+}
+
+void define_dot(CLI::App& app, Call& call) {
+  add_files(app, "arrays", "A.npy B.npy", "Two arrays of numbers, of one shape", call)->required();
+  add_semiring(app, call)->required();
+}
+
+void define_mxm(CLI::App& app, Call& call) {
+  add_files(app, "matrices", "A.mtx B.mtx", "Two Matrix Market files", call)->required();
+  add_mask(app, call)->required();
+  add_semiring(app, call)->required();
+  add_text(app, "-o,--output", "C.mtx", "The file for the product", call.output)->required();
+}
+
+void define_triangles(CLI::App& app, Call& call) {
+  add_files(app, "graph", "G.mtx", "A square matrix, whose entries are undirected edges", call)
+      ->required();
+}
+
+void add_nest(CLI::App& app, NestFlags& nest) {
   CLI::Option* loop = add(app, "--loop", "[OUTER/]NAME=EXTENT[:SCHEDULE]",
                           "A loop of parallel_for, inside the last one or else OUTER",
                           [&nest](const std::string& value) { nest.add_loop(value); });
@@ -163,14 +188,18 @@ CLI::Option* add_nest(CLI::App& app, NestFlags& nest) {
        {"columns", "--where", "--by", "--order", "--type", "--index-type", "--output"}) {
     loop->excludes(other);
   }
-  return loop->take_all();
+  loop->take_all();
 }
 
-void define_explain(CLI::App& app, const Common& common, Call& call, Question& question) {
-  add_choice<Primitive>(app, "primitive", "The primitive to explain", kPrimitiveNames,
-                        question.primitive)
+void define_explain(CLI::App& app, Call& call, Question& question) {
+  add_name(app, "primitive", "The primitive or command to explain", subject_names(),
+           question.subject)
       ->required();
-  add_call(app, call);
+  add_files(app, "columns", "FILE", "The files, as the command takes them", call);
+  add_routing(app, call);
+  add_monoid(app, call);
+  add_semiring(app, call);
+  add_mask(app, call);
   CLI::Option* types = add(
       app, "--type", "TYPE,...", "In place of files: the columns' types, such as float32,int8[3]",
       [&question](const std::string& value) { question.shape.columns = parse_types(value); });
@@ -180,28 +209,13 @@ void define_explain(CLI::App& app, const Common& common, Call& call, Question& q
   types->needs(items)->excludes("columns");
   items->needs(types);
   add(app, "--index-type", "TYPE",
-      "The type of gather's and scatter's row numbers (default: int64)",
-      [&question](const std::string& value) { question.row_numbers = parse_type(value); });
+      "The type of the indices of gather, scatter and sparse_dot (default: int64)",
+      [&question](const std::string& value) { question.index_type = parse_type(value); });
   add_choice<KernelPart>(app, "--show", "Print this part of each compiled kernel", kKernelPartNames,
                          question.show);
-  add_text(app, "-o,--output", "DIR", "Ignored, so that 'explain' fits before a command line",
+  add_text(app, "-o,--output", "PATH", "Ignored, so that 'explain' fits before a command line",
            call.output);
-  CLI::Option* loop = add_nest(app, question.loops);
-  app.callback([&, loop] {
-    if (question.primitive > Primitive::parallel_for) {
-      throw CLI::ValidationError("the command explains the primitives up to parallel_for");
-    }
-    if ((question.primitive == Primitive::parallel_for) == loop->empty()) {
-      throw CLI::ValidationError("parallel_for, and no other primitive, takes --loop");
-    }
-    if (loop->empty()) {
-      if (call.files.empty() && question.shape.columns.empty()) {
-        throw CLI::RequiredError("A .npy file, or --type with --items,");
-      }
-      check_routing(call, question);
-    }
-    run_explain(common, call, question);
-  });
+  add_nest(app, question.loops);
 }
 
 int run(int argc, char** argv) {
@@ -209,7 +223,7 @@ int run(int argc, char** argv) {
   Call call;
   Question question;
 
-  CLI::App app("Reorders large arrays on the best processor at hand.", "riffle");
+  CLI::App app("Reorders and reduces large arrays on the best processor at hand.", "riffle");
   app.set_version_flag("--version", fmt::format("riffle {}", version()));
   app.require_subcommand(0, 1);
   add_common(app, common);
@@ -221,9 +235,30 @@ int run(int argc, char** argv) {
   command("devices", "List the devices, and the plugins that did not load").callback([&] {
     run_devices(common);
   });
-  define_partition(command("partition", "Put the selected rows first, or group rows by bucket"),
-                   common, call);
-  define_explain(command("explain", "Show what a call would run"), common, call, question);
+  const auto calling = [&](const std::string& name, const std::string& help,
+                           std::function<void(const Common&, const Call&)> act) -> CLI::App& {
+    CLI::App& added = command(name, help);
+    add_tuning(added, call);
+    return *added.callback([&, name, act = std::move(act)] {
+      if (question.subject.empty()) question.subject = name;
+      try {
+        settle_usage(call, question);
+      } catch (const Error& error) {
+        throw CLI::ValidationError(error.what());
+      }
+      act(common, call);
+    });
+  };
+  define_partition(
+      calling("partition", "Put the selected rows first, or group rows by bucket", run_partition),
+      call);
+  define_reduce(calling("reduce", "Print an array's sum, minimum or maximum", run_reduce), call);
+  define_dot(calling("dot", "Print the dot product of two arrays", run_dot), call);
+  define_mxm(calling("mxm", "Multiply two sparse matrices where a mask has entries", run_mxm),
+             call);
+  define_triangles(calling("triangles", "Count a graph's triangles", run_triangles), call);
+  const auto explain = [&](const Common&, const Call&) { run_explain(common, call, question); };
+  define_explain(calling("explain", "Show what a call would run", explain), call, question);
 
   try {
     app.parse(shielded_arguments(argc, argv));

@@ -40,7 +40,26 @@ def riffle(binary, environment, tmp_path, monkeypatch):
 
 
 @pytest.fixture(scope="session")
-def arrays():
+def data():
     if not os.environ.get("RIFFLE_TEST_DATA"):
         pytest.skip("RIFFLE_TEST_DATA is unset")
-    return Path(os.environ["RIFFLE_TEST_DATA"]).resolve() / "arrays"
+    return Path(os.environ["RIFFLE_TEST_DATA"]).resolve()
+
+
+@pytest.fixture(scope="session")
+def arrays(data):
+    return data / "arrays"
+
+
+@pytest.fixture(scope="session")
+def matrices(data):
+    return data / "matrices"
+
+
+@pytest.fixture(scope="session")
+def fiber(binary):
+    """The environment in which the GPU's kernels run on the CPU."""
+    config = Path(binary).parents[1] / "tests/fiber/fiber.yaml"
+    if not config.with_name("riffle-fiber.so").exists():
+        pytest.skip("the fiber plugin is not built")
+    return {"RIFFLE_CONFIG": str(config), "RIFFLE_DEVICE": "fiber"}

@@ -74,7 +74,7 @@ def test_a_misspelt_architecture_is_refused(riffle, gpu):
     ("flags", "words"),
     [
         (("parallel_for",), "takes --loop"),
-        (("select", "--loop=i=4"), "takes --loop"),
+        (("select", "--loop=i=4"), "takes no --loop"),
         (("parallel_for", "--loop=i=4:warp"), "threadIdx.z"),
         (("parallel_for", "--loop=i=4", "--loop=k/j=4"), "'k' is not the name"),
         (("parallel_for", "--loop=i=4", "--shared=i/s:int8[4"), "LOOP/NAME"),

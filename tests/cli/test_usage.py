@@ -10,6 +10,7 @@ from support import KEYS, NEGATIVE, save
 
 PARTITION = "partition a.npy --where x -o out"
 BY = "partition a.npy --by x -o out"
+MXM = "mxm a.mtx b.mtx -o out"
 EXPLAIN = "explain count --where x"
 
 
@@ -58,6 +59,21 @@ EXPLAIN = "explain count --where x"
         (f"{EXPLAIN} --type int8, --items 1", "one of"),
         (f"{EXPLAIN} --type int8 --items 1 a.npy", "excludes"),
         (f"{EXPLAIN} a.npy --show all", "source, log, ptx"),
+        ("reduce a.npy", "--op"),
+        ("reduce a.npy --op sum", "plus, times, min, max"),
+        ("reduce a.npy a.npy --op plus", "one array"),
+        ("dot a.npy a.npy", "--semiring"),
+        ("dot a.npy --semiring plus_times", "two arrays"),
+        (f"{MXM} --semiring min_plus", "--mask"),
+        (f"{MXM} --mask m.mtx --semiring tropical", "plus_times, min_plus"),
+        (f"{MXM} c.mtx --mask m.mtx --semiring min_plus", "two .mtx files"),
+        ("triangles a.mtx b.mtx", "one .mtx file"),
+        ("explain mxm a.mtx b.mtx", "--mask"),
+        ("explain triangles a.mtx --semiring min_plus", "no --semiring"),
+        ("explain dot a.npy a.npy --op min", "no --op"),
+        ("explain reduce a.npy --mask m.mtx", "no --mask"),
+        ("explain reduce a.npy --where x", "no --where"),
+        ("explain sparse_dot a.npy a.npy", "--type"),
     ],
 )
 def test_bad_usage(riffle, line, cause):

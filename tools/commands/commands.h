@@ -28,12 +28,16 @@ struct Common {
   }
 };
 
-/// A call of a primitive on .npy files, which `explain` takes as the other commands do.
+/// A call of a primitive on files, which `explain` takes as the other commands do.
 struct Call {
   std::vector<std::filesystem::path> files;
   std::string expression;
   std::optional<std::int64_t> buckets;  ///< With none, the expression is a predicate.
   std::vector<std::pair<std::string, Value>> parameters;
+  std::string monoid;
+  std::string semiring;
+  std::filesystem::path mask;  ///< With none, a product counts a graph's triangles.
+  bool valued_mask = false;
   Options options;
   std::filesystem::path output;
 
@@ -49,15 +53,20 @@ enum class KernelPart { source, log, ptx };
 inline constexpr std::array<std::string_view, 3> kKernelPartNames{"source", "log", "ptx"};
 
 struct Question {
+  std::string subject;  ///< A primitive's name, or a command's.
   Primitive primitive = Primitive::partition;
-  Shape shape;                      ///< Used when the call has no files.
-  std::optional<Type> row_numbers;  ///< Set for gather and scatter alone.
-  NestFlags loops;                  ///< For parallel_for alone.
+  Shape shape;                     ///< Used when the call has no files.
+  std::optional<Type> index_type;  ///< For gather, scatter and sparse_dot.
+  NestFlags loops;                 ///< For parallel_for alone.
   std::optional<KernelPart> show;
 };
 
 void run_devices(const Common& common);
 void run_partition(const Common& common, const Call& call);
+void run_reduce(const Common& common, const Call& call);
+void run_dot(const Common& common, const Call& call);
+void run_mxm(const Common& common, const Call& call);
+void run_triangles(const Common& common, const Call& call);
 void run_explain(const Common& common, const Call& call, const Question& question);
 
 }  // namespace riffle::cli

@@ -1,16 +1,32 @@
 #include <fmt/format.h>
 
+#include "riffle/reduce.h"
 #include "tools/commands/commands.h"
+#include "tools/commands/product_files.h"
 #include "tools/npy/column.h"
 #include "tools/report.h"
 
 namespace riffle::cli {
 namespace {
 
-Routing routing_of(const Call& call, const Question& question) {
-  if (question.row_numbers) return *question.row_numbers;
-  if (call.buckets) return call.by();
-  return call.op();
+Explanation plan_for(const Device& device, const Shape& shape, const Call& call,
+                     const Question& question) {
+  const Primitive primitive = question.primitive;
+  const auto ask = [&](const auto& how) {
+    return explain(device, primitive, shape, how, call.options);
+  };
+  if (primitive == Primitive::sparse_dot) {
+    const ProductShape vectors{{question.index_type, shape.columns[0]},
+                               {question.index_type, shape.columns[1]},
+                               {},
+                               1,
+                               shape.rows};
+    return explain(device, vectors, Semiring::named(call.semiring), call.options);
+  }
+  if (primitive == Primitive::dot) return ask(Semiring::named(call.semiring));
+  if (primitive >= Primitive::reduce) return ask(Fold(Monoid::named(call.monoid)));
+  if (question.index_type) return ask(Routing(*question.index_type));
+  return ask(call.buckets ? Routing(call.by()) : Routing(call.op()));
 }
 
 // `subject` says what the primitive works on.
@@ -77,7 +93,8 @@ void show_kernels(Report& report, const Explanation& plan, KernelPart part) {
 
 std::pair<Report, Explanation> explain_table(const Common& common, const Call& call,
                                              const Question& question) {
-  const Shape shape = call.files.empty() ? question.shape : shape_of(open_table(call.files));
+  const auto open = question.primitive >= Primitive::reduce ? open_numbers : open_table;
+  const Shape shape = call.files.empty() ? question.shape : shape_of(open(call.files));
   const Device device = call.files.empty() ? common.device() : common.host_device();
   std::vector<std::string> types(shape.columns.size());
   std::ranges::transform(shape.columns, types.begin(), &Type::name);
@@ -89,8 +106,7 @@ std::pair<Report, Explanation> explain_table(const Common& common, const Call& c
     report.json["buckets"] = *call.buckets;
     report.line("buckets", std::to_string(*call.buckets));
   }
-  return {report,
-          explain(device, question.primitive, shape, routing_of(call, question), call.options)};
+  return {report, plan_for(device, shape, call, question)};
 }
 
 std::pair<Report, Explanation> explain_loops(const Common& common, const Call& call,
@@ -106,10 +122,63 @@ std::pair<Report, Explanation> explain_loops(const Common& common, const Call& c
   return {report, explain(device, flags.nest(), arguments, call.options)};
 }
 
+void add_profile(Report& report, const ProductProfile& found) {
+  const auto time = [](double seconds) { return fmt::format("{:>10.3f} ms", seconds * 1e3); };
+  const auto add_phase = [&](const char* name, double seconds) {
+    report.json["phase_seconds"][name] = seconds;
+    report.line(name, time(seconds));
+  };
+  add_phase("classify", found.classify_seconds);
+  add_phase("group", found.group_seconds);
+  add_phase("multiply", found.multiply_seconds);
+  report.json["groups"] = Json::array();
+  for (const auto& [method, entries, seconds] : found.groups) {
+    report.json["groups"].push_back(
+        {{"method", method}, {"entries", entries}, {"seconds", seconds}});
+    report.line(fmt::format("  {}", method), fmt::format("{}  {} entries", time(seconds), entries));
+  }
+  add_phase("remove", found.remove_seconds);
+  report.json["result_entries"] = found.entries;
+  report.line("result", fmt::format("{} entries", found.entries));
+}
+
+// None for a stand-in, which runs nothing.
+std::optional<Stream> stream_of(const Device& device) {
+  try {
+    return device.stream();
+  } catch (const Error& error) {
+    if (error.code() != ErrorCode::no_device) throw;
+    return {};
+  }
+}
+
+std::pair<Report, Explanation> explain_product(const Common& common, const Call& call,
+                                               const Question& question) {
+  ProgressLine progress("preparing the files");
+  const ProductFiles files(call);
+  const Runtime runtime = common.runtime([&](std::string_view line) { progress.log(line); });
+  const Device device = runtime.host_device(common.device_name.value_or("auto"));
+  const std::optional<Stream> stream = stream_of(device);
+  const auto [a, b, mask, semiring] =
+      files.load(stream ? *stream : runtime.device("cpu").stream(), progress);
+  const ProductShape shape = shape_of(a, b, mask);
+  Report report =
+      start_report(device.info(), question.primitive,
+                   fmt::format("{} rows with {} entries in the mask", shape.rows, shape.entries));
+  report.json.update({{"rows", shape.rows}, {"mask_entries", shape.entries}});
+  if (!stream) return {report, explain(device, shape, semiring, call.options)};
+  progress.update("multiplying");
+  const ProductProfile found = profile(*stream, a, b, mask, semiring, call.options);
+  add_profile(report, found);
+  return {report, found.explanation};
+}
+
 }  // namespace
 
 void run_explain(const Common& common, const Call& call, const Question& question) {
-  const auto ask = question.primitive == Primitive::parallel_for ? explain_loops : explain_table;
+  auto* ask = explain_table;
+  if (question.primitive == Primitive::parallel_for) ask = explain_loops;
+  if (question.primitive == Primitive::masked_product) ask = explain_product;
   auto [report, plan] = ask(common, call, question);
   add_policy(report, plan);
   add_launches(report, plan);

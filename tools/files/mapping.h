@@ -46,6 +46,9 @@ class Mapping {
   static Mapping anonymous(std::size_t size);
 
   std::span<std::byte> bytes() const { return bytes_; }
+  std::string_view text() const {
+    return {reinterpret_cast<const char*>(bytes_.data()), bytes_.size()};
+  }
 
  private:
   Mapping(const std::filesystem::path& name, std::size_t size, int access, int flags, int file);

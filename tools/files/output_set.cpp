@@ -89,8 +89,7 @@ void OutputSet::refuse_to_destroy(const std::vector<fs::path>& inputs) const {
     }
     for (const fs::path& input : inputs) {
       if (fs::equivalent(output, input)) {
-        throw file_error(output, fmt::format("would replace the input {}; choose another output "
-                                             "folder",
+        throw file_error(output, fmt::format("would replace the input {}; choose another output",
                                              input.string()));
       }
     }
@@ -110,8 +109,9 @@ std::span<std::byte> OutputSet::create(std::size_t index, std::size_t size) {
 void OutputSet::commit() {
   files_.clear();
   std::vector<std::pair<fs::path, fs::path>> moves;
+  // One rename replaces a lone file, which so is never missing.
   for (const fs::path& name : std::views::reverse(names_)) {
-    if (fs::exists(fs::symlink_status(folder_ / name))) {
+    if (names_.size() > 1 && fs::exists(fs::symlink_status(folder_ / name))) {
       moves.emplace_back(folder_ / name, folder_ / kOld / name);
     }
   }

@@ -1,6 +1,6 @@
 #include "tools/npy/column.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstring>
@@ -20,6 +20,20 @@ Type row_type(const NpyHeader& header) {
                 fmt::format("has rows of {} bytes; a row holds 1 to {}", bytes, Type::kMaxBytes));
   }
   return Type::row(dtype.scalar, bytes / Type(dtype.scalar).bytes());
+}
+
+Type number_type(const Dtype& dtype) {
+  if (!dtype.is_row) return dtype.scalar;
+  throw Error(ErrorCode::bad_file,
+              fmt::format("has the dtype {:.80}; save it as bool, integers, or floats of up to 64 "
+                          "bits",
+                          dtype.descr));
+}
+
+std::vector<std::int64_t> long_axes(const NpyColumn& array) {
+  std::vector<std::int64_t> shape = array.header().shape;
+  std::erase(shape, 1);
+  return shape;
 }
 
 // Calls `work` with a size that is a constant where it is a scalar's, so that its copies inline.
@@ -46,6 +60,7 @@ std::size_t place_in_row(std::size_t index, std::span<const std::int64_t> row_sh
 // so that the lines being written stay in the cache from one element to the next.
 void to_c_order(const NpyHeader& header, const std::byte* from, std::byte* to) {
   constexpr std::size_t kBlockRows = 256;
+  if (header.data_bytes() == 0) return;
   const std::size_t rows = header.shape.front();
   const auto row_shape = std::span(header.shape).subspan(1);
   const std::size_t width = array_bytes(row_shape, 1);
@@ -72,12 +87,12 @@ void swap_bytes(std::size_t scalar_bytes, const std::byte* from, std::span<std::
 
 }  // namespace
 
-NpyColumn::NpyColumn(const std::filesystem::path& path) : memory_(Mapping::read(path)) {
-  std::string_view file(reinterpret_cast<const char*>(memory_.bytes().data()),
-                        memory_.bytes().size());
+NpyColumn::NpyColumn(const std::filesystem::path& path, Rows rows) : memory_(Mapping::read(path)) {
+  std::string_view file = memory_.text();
   try {
     header_ = take_npy_header(file);
-    type_ = row_type(header_);
+    type_ = rows == Rows::elements ? number_type(header_.dtype) : row_type(header_);
+    rows_ = rows == Rows::elements ? array_bytes(header_.shape, 1) : header_.shape.front();
   } catch (const Error& error) {
     throw file_error(path, error.what());
   }
@@ -118,6 +133,24 @@ std::vector<NpyColumn> open_table(const std::vector<std::filesystem::path>& path
     }
   }
   return table;
+}
+
+std::vector<NpyColumn> open_numbers(const std::vector<std::filesystem::path>& paths) {
+  std::vector<NpyColumn> arrays;
+  bool one_order = true;
+  for (const auto& path : paths) {
+    const NpyHeader& header = arrays.emplace_back(path, NpyColumn::Rows::elements).header();
+    const NpyHeader& first = arrays.front().header();
+    if (long_axes(arrays.back()) != long_axes(arrays.front())) {
+      throw file_error(path, fmt::format("has the shape ({}), and {} has ({}); the elements are "
+                                         "paired, so the shapes must agree",
+                                         fmt::join(header.shape, ", "), paths.front().string(),
+                                         fmt::join(first.shape, ", ")));
+    }
+    one_order &= header.fortran_order == first.fortran_order;
+  }
+  if (one_order) std::ranges::for_each(arrays, &NpyColumn::keep_order);
+  return arrays;
 }
 
 Shape shape_of(const std::vector<NpyColumn>& table) {

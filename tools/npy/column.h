@@ -13,11 +13,17 @@ namespace riffle::cli {
 /// header alone.
 class NpyColumn {
  public:
-  explicit NpyColumn(const std::filesystem::path& path);
+  /// With `elements`, each element of an array of numbers is a row, whatever the shape.
+  enum class Rows { first_axis, elements };
+
+  explicit NpyColumn(const std::filesystem::path& path, Rows rows = Rows::first_axis);
 
   const NpyHeader& header() const { return header_; }
   Type type() const { return type_; }
-  std::int64_t rows() const { return header_.shape.front(); }
+  std::int64_t rows() const { return rows_; }
+
+  /// Leaves elements in Fortran order as they lie, for work that takes them in any order.
+  void keep_order() { header_.fortran_order = false; }
 
   /// The rows, each contiguous and aligned, in the file's byte order. Only a file in Fortran order
   /// or with misaligned data is copied.
@@ -31,10 +37,14 @@ class NpyColumn {
   const std::byte* data_ = nullptr;
   NpyHeader header_;
   Type type_;
+  std::int64_t rows_ = 0;
 };
 
 /// Opens columns, and refuses those of different lengths.
 std::vector<NpyColumn> open_table(const std::vector<std::filesystem::path>& paths);
+/// Opens arrays of numbers with a row for each element, in the same order for all. Refuses shapes
+/// that differ by more than axes of length 1.
+std::vector<NpyColumn> open_numbers(const std::vector<std::filesystem::path>& paths);
 Shape shape_of(const std::vector<NpyColumn>& table);
 
 }  // namespace riffle::cli

@@ -51,7 +51,10 @@ Dtype parse_code(const Literal& descr) {
   if (code.starts_with('c')) {
     refuse("holds complex numbers; save .real and .imag as separate arrays");
   }
-  if (code.starts_with('M') || code.starts_with('m')) code = code.substr(0, code.find('['));
+  if (code.starts_with('M') || code.starts_with('m')) {
+    dtype.time = code.starts_with('M') ? Dtype::Time::date : Dtype::Time::span;
+    code = code.substr(0, code.find('['));
+  }
 
   const auto* known = std::ranges::find(kScalars, code, &decltype(kScalars)::value_type::first);
   if (known != kScalars.end()) {

@@ -14,11 +14,14 @@ namespace riffle::cli {
 /// The type of one element. Times are int64, a string is a row of its code units, and a type with
 /// no C++ counterpart is a row of bytes.
 struct Dtype {
+  enum class Time { none, date, span };
+
   std::string descr;  ///< The header's literal, which an output repeats.
   Scalar scalar = Scalar::uint8;
   std::int64_t bytes = 0;
   bool is_row = false;   ///< Whether operators index it.
   bool swapped = false;  ///< Whether its scalars are in the other byte order than this machine's.
+  Time time = Time::none;
 };
 
 Dtype parse_dtype(const Literal& descr);
