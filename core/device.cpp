@@ -16,6 +16,10 @@ detail::DeviceState::DeviceState(std::shared_ptr<Environment> environment,
     : PluginDevice(backend, plugin, address),
       environment_(std::move(environment)),
       plans_(*this, *environment_) {
+  for (const std::string& warning :
+       unknown_archs(environment_->config, backend, plugin, info_.arch)) {
+    environment_->log(warning);
+  }
   const auto sizes = environment_->config.block_sizes.find(backend);
   if (sizes == environment_->config.block_sizes.end()) return;
   for (std::size_t axis = 0; axis < 3; ++axis) {

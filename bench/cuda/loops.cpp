@@ -107,8 +107,13 @@ void add_loop_races() {
     add_race("loops/saxpy/" + size_name(items), kWithinFivePercent,
              [=] { return race_saxpy(items); });
   }
-  for (const auto& shape :
-       {std::array{16384, 16384}, {9001, 12007}, {400'009, 250}, {2048, 2048}, {256, 256}}) {
+  for (const auto& shape : {std::array{16384, 16384},
+                            {9001, 12007},
+                            {400'009, 250},
+                            {2500, 2500},
+                            {2048, 2048},
+                            {1024, 1024},
+                            {256, 256}}) {
     const std::string name = fmt::format("{}x{}", shape[0], shape[1]);
     add_race("loops/stencil/" + name, kWithinFivePercent,
              [=] { return race_stencil(shape[0], shape[1]); });

@@ -58,21 +58,27 @@ std::optional<int> arch_distance(const Rule& rule, const riffle_plugin& plugin,
   return least;
 }
 
-// Refuses a name that the plugin does not take for an architecture, for it would never match. In a
-// rule for several backends, a name may be another's.
-void check_archs(const Rule& rule, const riffle_plugin& plugin, const std::string& arch) {
-  if (plugin.arch_distance == nullptr || rule.match.backends.size() > 1) return;
-  for (const auto& [table, origin] : rule.match.archs) {
-    if (table == lower_case(arch) || plugin.arch_distance(table.c_str(), table.c_str()) >= 0) {
-      continue;
-    }
-    refuse_at(origin, fmt::format("arch is {}, which is no architecture of {}; write it as "
-                                  "`riffle devices` does, such as {}",
-                                  in_quotes(table), rule.match.backends[0].value, arch));
-  }
-}
-
 }  // namespace
+
+std::vector<std::string> unknown_archs(const Config& config, const std::string& backend,
+                                       const riffle_plugin& plugin, const std::string& arch) {
+  std::vector<std::string> warnings;
+  if (plugin.arch_distance == nullptr) return warnings;
+  for (const Rule& rule : config.rules) {
+    // In a rule for several backends, a name may be another's.
+    if (rule.match.backends.size() != 1 || rule.match.backends[0].value != backend) continue;
+    for (const auto& [table, origin] : rule.match.archs) {
+      if (table == lower_case(arch) || plugin.arch_distance(table.c_str(), table.c_str()) >= 0) {
+        continue;
+      }
+      warnings.push_back(
+          fmt::format("warning: {}: arch is {}, which is no architecture of {} and never matches; "
+                      "write it as `riffle devices` does, such as {}",
+                      origin, in_quotes(table), backend, arch));
+    }
+  }
+  return warnings;
+}
 
 Tuning::Tuning(const Config& config, const std::string& backend, const riffle_plugin& plugin,
                const std::string& arch)
@@ -82,7 +88,6 @@ Tuning::Tuning(const Config& config, const std::string& backend, const riffle_pl
   int least = std::numeric_limits<int>::max();
   for (const Rule& rule : config.rules) {
     if (std::ranges::count(rule.match.backends, backend, &Text::value) == 0) continue;
-    check_archs(rule, plugin, arch);
     const std::optional<int> distance = arch_distance(rule, plugin, arch);
     candidates.emplace_back(&rule, distance);
     nearest[rule.layer] = least = std::min(least, distance.value_or(least));

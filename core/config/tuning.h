@@ -21,6 +21,11 @@ struct Policy {
   std::int64_t max_items = 0;
 };
 
+// A warning for each `arch` in the backend's rules that its plugin does not take for an
+// architecture. `arch` is the device's.
+std::vector<std::string> unknown_archs(const Config& config, const std::string& backend,
+                                       const riffle_plugin& plugin, const std::string& arch);
+
 // The rules that apply to one device.
 class Tuning {
  public:

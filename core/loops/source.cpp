@@ -44,15 +44,15 @@ std::string ragged_extent(std::size_t at, const Extent& tiles,
                           std::span<const Declaration> arguments) {
   const auto slot =
       std::ranges::find(arguments, tiles.argument, &Declaration::name) - arguments.begin();
-  // Where the compiler sees that it has 32 bits, a GPU compares an index with it in one step.
+  const std::string whole = tiles.argument.empty() ? std::to_string(tiles.constant)
+                                                   : fmt::format("parameters.slot{}", slot);
+  // A GPU saves instructions where the compiler sees that the result has 32 bits.
   return fmt::format(
-      "RIFFLE_INLINE int64_t extent{}([[maybe_unused]] const Parameters& parameters, int64_t tile) "
-      "{{\n"
-      "  return static_cast<{}>(min(static_cast<int64_t>({}) - tile * {size}, {size}));\n}}\n",
-      at, tiles.tile <= INT32_MAX ? "uint32_t" : "int64_t",
-      tiles.argument.empty() ? std::to_string(tiles.constant)
-                             : fmt::format("parameters.slot{}", slot),
-      fmt::arg("size", fmt::format("{}LL", tiles.tile)));
+      R"(RIFFLE_INLINE int64_t extent{0}([[maybe_unused]] const Parameters& parameters, int64_t tile) {{
+  return static_cast<{1}>(min(static_cast<int64_t>({2}) - tile * {3}LL, {3}LL));
+}}
+)",
+      at, tiles.tile <= INT32_MAX ? "uint32_t" : "int64_t", whole, tiles.tile);
 }
 
 // A body is two functions: one in the user's terms, and the plugin's way to it.

@@ -26,9 +26,7 @@ std::optional<int> arch_number(std::string_view arch) {
   if (!arch.starts_with("sm_")) return std::nullopt;
   int number = 0;
   const auto [end, error] = std::from_chars(arch.begin() + 3, arch.end(), number);
-  // A major number, and one digit for the minor.
-  const bool valid = error == std::errc{} && end == arch.end() && number >= 10;
-  return valid ? std::optional(number) : std::nullopt;
+  return error == std::errc{} && end == arch.end() ? std::optional(number) : std::nullopt;
 }
 
 riffle_device_info query_info(CUdevice device) {

@@ -17,13 +17,30 @@ using plugin::Frame;
 using plugin::Nest;
 using plugin::Node;
 
-// For each multiprocessor. An early launch saves the gap between two kernels, but its blocks start
-// at half the rate: on an H100, one every 1.2 ns. That costs a large grid of light blocks more.
-constexpr std::int64_t kMostEarlyBlocks = 32;
-
 std::int64_t pieces(std::int64_t count, std::int64_t size) { return (count - 1) / size + 1; }
 
 std::uint32_t narrow(std::int64_t value) { return static_cast<std::uint32_t>(value); }
+
+// An early launch saves the gap between two kernels, but its blocks start at half the rate: on an
+// H100, one every 1.2 ns. That costs a large grid of light blocks more than it saves.
+std::int64_t most_early_blocks(const Nest& nest, std::size_t root,
+                               const riffle_device_info& device) {
+  constexpr double kRunsOfHeavyBlock = 2048;
+  constexpr std::int64_t kLightBlocksForMultiprocessor = 16;
+  double runs = 0;  // Of a block's bodies, at the least.
+  for (std::size_t at = root; at < nest.nodes[root].end; ++at) {
+    if (nest.nodes[at].kind != RIFFLE_NODE_BODY) continue;
+    double own = 1;
+    for (const std::size_t outer : nest.nodes[at].outer) {
+      const Node& loop = nest.nodes[outer];
+      const std::int64_t share = loop.spans_grid() ? loop.threads : loop.extent;
+      if (outer >= root && share > 1) own *= static_cast<double>(share);
+    }
+    runs += own;
+  }
+  return runs >= kRunsOfHeavyBlock ? INT64_MAX
+                                   : kLightBlocksForMultiprocessor * device.multiprocessors;
+}
 
 std::string words_for(const Node& loop) {
   const char axis = "xyz"[loop.axis];
@@ -64,7 +81,7 @@ class LoopPlan : public plugin::Plan {
       entries.plain = load_kernel(layout, layout.most_threads());
       if (!early) continue;
       entries.early = load_kernel(layout, layout.most_threads(), kEarlySuffix);
-      entries.most_early_blocks = kMostEarlyBlocks * request.device.info().multiprocessors;
+      entries.most_early_blocks = most_early_blocks(nest_, layout.root(), request.device.info());
     }
   }
 

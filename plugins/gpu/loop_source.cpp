@@ -96,10 +96,11 @@ class KernelWriter {
       head = fmt::format("{{\nconst long long i{} = {};\n", at, thread);
       if (node.extent <= 0) own = fmt::format("i{} < {}", at, count);
     } else if (node.kind == RIFFLE_NODE_STRIDED) {
+      const bool narrow = node.is_constant() && node.extent <= INT32_MAX;
       head = fmt::format(
-          "for (long long base{0} = 0; base{0} < {1}; base{0} += {2}) {{\n"
+          "for ({4} base{0} = 0; base{0} < {1}; base{0} += {2}) {{\n"
           "const long long i{0} = base{0} + {3};\n",
-          at, count, node.threads, thread);
+          at, count, node.threads, thread, narrow ? "unsigned" : "long long");
       if (!node.is_constant() || node.extent % node.threads != 0) {
         own = both(own, fmt::format("i{} < {}", at, count));
       }

@@ -63,11 +63,13 @@ def test_a_refusal_names_the_configs_line(riffle, gpu):
     assert 'site.yaml:5: unknown loop of plane "ii"; the nearest is "i"' in message
 
 
-def test_a_misspelt_architecture_is_refused(riffle, gpu):
+def test_a_misspelt_architecture_gets_a_warning(riffle, gpu):
     Path("site.yaml").write_text(
         "version: 1\ntuning: [{match: {backend: cuda, arch: [sm_120, sm90]}, use: {min_blocks: 1}}]"
     )
-    assert 'site.yaml:2: arch is "sm90"' in riffle.refusal(*PLANE, N, gpu, "--config=site.yaml")
+    warnings = riffle.run(*PLANE, N, gpu, "--config=site.yaml").stderr
+    assert 'warning: site.yaml:2: arch is "sm90"' in warnings
+    assert "sm_120" not in warnings
 
 
 @pytest.mark.parametrize(

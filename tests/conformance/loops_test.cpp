@@ -104,7 +104,8 @@ CONFORMANCE_TEST(loops, every_scope_runs) {
     nests.insert(nests.end(), {{openmp, serial, openmp}, {serial, openmp, openmp}});
   }
   for (const auto& schedules : nests) {
-    visit_box(context, schedules, {{1, 1, 1}, {11, 2, 37}, {3, 0, 4}, {2, 13, 5}});
+    // The cpu shares out a repeat of a brief call in another way.
+    visit_box(context, schedules, {{1, 1, 1}, {11, 2, 37}, {11, 2, 37}, {3, 0, 4}, {2, 13, 5}});
   }
 }
 

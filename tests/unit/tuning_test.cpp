@@ -163,12 +163,15 @@ TEST_F(TuningTest, RefusesIllegalKnobsInRulesAndCalls) {
   }
 }
 
-TEST_F(TuningTest, AMisspeltArchitectureIsRefused) {
-  const std::string misspelt = rule("arch: [a4, a_5]", "items: 2");
-  EXPECT_THAT(message_of(ErrorCode::bad_config, [&] { tuning("", "a5", misspelt); }),
-              AllOf(HasSubstr("site.yaml:4: "), HasSubstr("\"a_5\""), HasSubstr("such as a5")));
-  EXPECT_NO_THROW(tuning(rule("arch: [z9, a7]", "items: 2")));
-  EXPECT_NO_THROW(tuning("- {match: {backend: [toy, other], arch: gfx90a}, use: {items: 2}}\n"));
+TEST_F(TuningTest, AMisspeltArchitectureGetsAWarning) {
+  tuning(rule("arch: [z9, a7]", "items: 2") +
+             "- {match: {backend: [toy, other], arch: gfx90a}, use: {items: 2}}\n"
+             "- {match: {backend: other, arch: gfx90a}, use: {items: 2}}\n",
+         "a5", rule("arch: [a4, a_5]", "items: 2"));
+  EXPECT_THAT(
+      unknown_archs(load_config(root / "site.yaml", root / "builtin"), "toy", plugin_, "a5"),
+      ElementsAre(
+          AllOf(HasSubstr("site.yaml:4: "), HasSubstr("\"a_5\""), HasSubstr("such as a5"))));
 }
 
 TEST_F(TuningTest, APluginMayHaveNoKnobs) {

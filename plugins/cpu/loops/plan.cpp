@@ -44,6 +44,27 @@ Nest checked_nest(const riffle_signature& signature) {
   return nest;
 }
 
+// One run of a kernel. It holds values, for each pointer that a woken thread follows is a cache
+// miss.
+struct Jobs {
+  void run(std::size_t first, std::size_t last) const {
+    function(frame, start(first), start(last));
+  }
+  // The same outside run_jobs, which sets the floating-point mode.
+  void run_here(std::size_t first, std::size_t last) const {
+    run_jobs(1, 1, Sweep::forward, [&](std::size_t) { run(first, last); });
+  }
+  std::int64_t start(std::size_t job) const {
+    return job == count ? total : static_cast<std::int64_t>(job) * size;
+  }
+
+  LoopFunction function;
+  const void* frame;
+  std::int64_t total;
+  std::int64_t size;
+  std::size_t count;
+};
+
 class LoopPlan : public plugin::Plan {
  public:
   LoopPlan(const riffle_signature& signature, const Policy& policy, const riffle_cache& cache)
@@ -140,31 +161,25 @@ class LoopPlan : public plugin::Plan {
   }
 
   static void run_kernel(const Kernel& kernel, const void* frame, const Share& share) {
-    const std::size_t jobs = (share.total - 1) / share.job + 1;
-    const auto run = [&](std::size_t first, std::size_t last) {
-      const auto start = [&](std::size_t job) {
-        return job == jobs ? share.total : static_cast<std::int64_t>(job) * share.job;
-      };
-      kernel.function(frame, start(first), start(last));
-    };
-    const auto run_alone = [&](std::size_t first, std::size_t last) {
-      run_jobs(1, 1, Sweep::forward, [&](std::size_t) { run(first, last); });
-    };
-    if (share.threads == 1) return run_alone(0, jobs);
+    const Jobs jobs{kernel.function, frame, share.total, share.job,
+                    static_cast<std::size_t>((share.total - 1) / share.job + 1)};
+    if (share.threads == 1) return jobs.run_here(0, jobs.count);
 
     const auto started = std::chrono::steady_clock::now();
-    if (kernel.brief.load(std::memory_order_relaxed) && share.threads <= available_threads()) {
-#pragma omp parallel num_threads(share.threads)
+    const bool was_brief = kernel.brief.load(std::memory_order_relaxed);
+    if (was_brief && share.threads <= available_threads()) {
+#pragma omp parallel num_threads(share.threads) firstprivate(jobs)
       {
         const std::size_t own = omp_get_thread_num();
         const std::size_t team = omp_get_num_threads();
-        run_alone(jobs * own / team, jobs * (own + 1) / team);
+        jobs.run_here(jobs.count * own / team, jobs.count * (own + 1) / team);
       }
     } else {
-      run_jobs(share.threads, jobs, Sweep::forward, [&](std::size_t job) { run(job, job + 1); });
+      run_jobs(share.threads, jobs.count, Sweep::forward,
+               [jobs](std::size_t job) { jobs.run(job, job + 1); });
     }
-    kernel.brief.store(std::chrono::steady_clock::now() - started < kBrief,
-                       std::memory_order_relaxed);
+    const bool brief = std::chrono::steady_clock::now() - started < kBrief;
+    if (brief != was_brief) kernel.brief.store(brief, std::memory_order_relaxed);
   }
 
   void report(std::size_t root, const Share& share, const riffle_observer& observer) const {

@@ -74,10 +74,15 @@ std::string loop_source(const Nest& nest, const riffle_operator& op) {
   std::string source = op.source + nest.frame_source();
   for (const std::size_t root : nest.roots) {
     const std::vector<std::size_t> loops = shared_loops(nest, root);
-    // The compiler trusts the buffers' own __restrict__ only through a reference that has it too.
+    // GCC trusts a member's __restrict__ only in a struct that a function takes by value. Exporting
+    // that function keeps its parameters as they are.
     source += fmt::format(
-        "extern \"C\" __attribute__((visibility(\"default\")))\n"
-        "void {}(const Frame& __restrict__ frame, long long begin, long long end) {{\n{}{}}}\n",
+        R"(extern "C" __attribute__((visibility("default"), noinline))
+void {0}_work(const Frame frame, long long begin, long long end) {{
+{1}{2}}}
+extern "C" __attribute__((visibility("default")))
+void {0}(const Frame* frame, long long begin, long long end) {{ {0}_work(*frame, begin, end); }}
+)",
         nest.kernel_name(root), nest.host_indices(root),
         loops.empty() ? node_source(nest, nest.nodes[root]) : range_source(nest, loops));
   }
