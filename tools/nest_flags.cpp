@@ -20,11 +20,12 @@ std::optional<std::string_view> cut(std::string_view& text, char mark) {
 
 // The latest loop of this name, or with no name the latest of all.
 Loop* find_loop(std::vector<Loop>& loops, std::string_view name) {
-  for (auto loop = loops.rbegin(); loop != loops.rend(); ++loop) {
-    if (Loop* inner = find_loop(loop->inner, name)) return inner;
-    if (name.empty() || loop->name == name) return &*loop;
+  Loop* latest = nullptr;
+  for (Loop& loop : loops) {
+    if (name.empty() || loop.name == name) latest = &loop;
+    if (Loop* inner = find_loop(loop.inner, name)) latest = inner;
   }
-  return nullptr;
+  return latest;
 }
 
 Loop& require_loop(std::vector<Loop>& loops, std::string_view name) {
