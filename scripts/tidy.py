@@ -21,6 +21,7 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+ROOT = Path(__file__).resolve().parent.parent
 # With its deep inlining, the static analyser spends most of its time inside libraries.
 SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
 # Clang 19 flags libstdc++'s own use of a deprecated function. The compiler reports the real ones.
@@ -71,13 +72,15 @@ def join(batch: list[Source]) -> str:
     texts = [source.path.read_text() for source in batch]
     taken: set[str] = set()
     for number, text in enumerate(texts):
-        folder = batch[number].path.parent.name
+        own = "".join(
+            rf"|(?<=\b{part}::)" for part in re.findall(r"^namespace riffle::(\w+)", text, re.M)
+        )
         private = "".join(PRIVATE_PART.findall(text))
         names = {"main", *("".join(match) for match in DECLARED.findall(private))}
         # A private function may overload a public one, so it keeps its name if it can.
         for name in names:
             if name in taken or not name.islower():
-                use = rf"(?:(?<![\w.:>/])|(?<=detail::)|(?<=\b{folder}::)){name}\b"
+                use = rf"(?:(?<![\w.:>/]){own}){name}\b"
                 texts[number] = re.sub(use, f"{name}{number}", texts[number])
         taken |= names
     return "\n".join(texts)
@@ -114,7 +117,8 @@ def main(build: Path, *chosen: Path) -> int:
         if not source.passed_before():
             # Highway includes a source again for each target, by its own path.
             alone = source.path if "foreach_target.h" in source.path.read_text() else None
-            groups[source.checks, source.flags, alone].append(source)
+            part = source.path.resolve().relative_to(ROOT).parts[0]
+            groups[part, source.checks, source.flags, alone].append(source)
     # Large batches go first, so that no core is left waiting for one at the end.
     batches = sorted(groups.values(), key=len, reverse=True)
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

@@ -11,12 +11,12 @@ CONFORMANCE_TEST(buckets_tuning, narrow_items_keep_their_order) {
   Policy policy;
   if (ranks != knobs.end()) policy = {{"bucket_ranks", "atomic"}, {"bucket_store", "recompute"}};
 
-  for (const auto& [type, bits] : {std::pair{Scalar::uint16, 8}, std::pair{Scalar::uint8, 4}}) {
+  for (const int bits : {8, 4}) {
+    const Type type = bits == 8 ? Scalar::uint16 : Scalar::uint8;
     for (const Spread spread : {Spread::uniform, Spread::most_in_one, Spread::runs}) {
       const Rows ids = make_ids(some_rows(), 1 << bits, context.random, spread);
-      const Rows items = rows_of(some_rows(), [&, bits = bits](std::int64_t row) {
-        return row % (1 << bits) << bits | ids[row];
-      });
+      const Rows items = rows_of(
+          some_rows(), [&](std::int64_t row) { return row % (1 << bits) << bits | ids[row]; });
       const BucketProblem problem{{integer_column(type, items)}, Buckets::bits(0, bits), ids};
       check(context.stream, kBucketed, problem, {.skew = 3, .tuning = policy});
       if (bits == 8) check(context.stream, kBucketedUnordered, problem, {.tuning = policy});
