@@ -119,7 +119,7 @@ struct Folds {
   template <class Term>
   static RIFFLE_INLINE void fold_terms(size_t count, void* total, const Term& term) {
     fold_runs(count, total, term, [&](size_t row, Value* run) {
-#pragma GCC unroll 1
+#pragma GCC unroll 8  // Only once it is vectorised, and then the run stays in registers.
       for (size_t at = 0; at < kRun; ++at) run[at] = term(row + at);
       return run;
     });
