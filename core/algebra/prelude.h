@@ -51,6 +51,14 @@ RIFFLE_INLINE To convert(From value) {
 template <class To, class From>
 RIFFLE_INLINE To saturate(From value) {
   if constexpr (!kFloating<From> && !kFloating<To> && !kSame<To, bool> && !kSame<To, From>) {
+#ifdef RIFFLE_OPAQUE
+    // In whole words: for sm_90, CUDA 13.0 fuses a 16-bit minimum and a later comparison wrongly.
+    if constexpr (sizeof value < 4) {
+      int32_t word = +value;
+      RIFFLE_OPAQUE(word);
+      return saturate<To>(word);
+    }
+#endif
     if constexpr (kSigned<From>) {
       if (value < 0) {
         return value < static_cast<int64_t>(lowest<To>()) ? lowest<To>() : static_cast<To>(value);

@@ -113,6 +113,7 @@ CONFORMANCE_TEST(fold_types, monoids) {
 
 CONFORMANCE_TEST(fold_types, semirings) {
   check_semiring(context, {"plus_times", {int8, uint8}, {int8, uint8}, int64, int64});
+  check_semiring(context, {"min_plus", {int32, uint64}, {uint16, boolean}, int8, float32});
   check_semiring(context, {"or_and", {float32, int64}, {int8, int64}, boolean, float32});
   const std::vector<FoldSetup> setups = cheap_setups(context.device);
   const auto any = [&] { return any_scalar(context.random); };
