@@ -6,7 +6,7 @@
 #pragma once
 
 #include <bit>
-#include <cstring>
+#include <cstddef>
 #include <span>
 #include <utility>
 
@@ -202,20 +202,30 @@ struct Wave {
   }
 };
 
-// Holds one of A's rows in a table with a slot for each column, which is all zeros before and
-// after. It reads B's row alone.
+// A thread's memory for held rows. A row stays from one job to the next, or a long one with many
+// mask entries would be written again for every few of them.
+struct Table {
+  std::span<std::byte> bytes;
+  Position first = 0;  // Of the row that it holds; equal before it has held any.
+  Position last = 0;
+};
+
+// Holds one of A's rows in a table with a slot for each column. It reads B's row alone.
 template <class A, class Sink>
 class HeldInMap {
  public:
   using Slot = std::conditional_t<Sink::kKeeps, std::uint32_t, std::uint8_t>;
 
-  explicit HeldInMap(std::span<std::byte> table) : slots_(reinterpret_cast<Slot*>(table.data())) {}
-  HeldInMap(const HeldInMap&) = delete;
-  HeldInMap& operator=(const HeldInMap&) = delete;
-  ~HeldInMap() { hold({}); }
+  HeldInMap(Table& table, std::size_t columns)
+      : table_(table), slots_(reinterpret_cast<Slot*>(table.bytes.data())) {
+    if (table.first == table.last) std::fill_n(slots_, columns, 0);
+  }
 
   void hold(const A row) {
-    const A old = std::exchange(row_, row);
+    const A old{row.indices, std::exchange(table_.first, row.first),
+                std::exchange(table_.last, row.last)};
+    before_ = row.first - 1;
+    if (old.last == row.last) return;
     Slot* const slots = slots_;
     for (Position i = old.first; i < old.last; ++i) slots[old.index(i)] = 0;
     for (Position i = row.first; i < row.last; ++i) {
@@ -226,7 +236,7 @@ class HeldInMap {
   template <class B>
   Sink operator()(A, B b, Sink sink) const {
     const Slot* const slots = slots_;
-    const Position before = row_.first - 1;
+    const Position before = before_;
     // Scalar loads beat vector gathers here.
 #pragma GCC unroll 4
     for (Position j = b.first; j < b.last; ++j) {
@@ -241,22 +251,27 @@ class HeldInMap {
   }
 
  private:
+  Table& table_;
   Slot* slots_;
-  A row_{};
+  Position before_ = 0;  // The position before the row.
 };
 
 // The same in a hash table, for more columns than the table has slots.
 template <class A>
 class HeldInHash {
  public:
-  explicit HeldInHash(std::span<std::byte> table)
-      : slots_(reinterpret_cast<std::uint32_t*>(table.data()), table.size() / sizeof slots_[0]) {}
+  explicit HeldInHash(Table& table)
+      : table_(table),
+        slots_(reinterpret_cast<std::uint32_t*>(table.bytes.data()),
+               table.bytes.size() / sizeof slots_[0]) {}
 
   void hold(const A row) {
     row_ = row;
     const auto entries = static_cast<std::size_t>(row.size());
     size_ = std::min(std::bit_ceil(8 * entries), slots_.size());
     if (size_ < 2 * entries) size_ = 0;
+    table_.first = row.first;
+    if (std::exchange(table_.last, row.last) == row.last) return;
     std::fill_n(slots_.begin(), size_, 0);
     for (Position i = row.first; i < row.last && size_ != 0; ++i) {
       slots_[place(row.index(i))] = static_cast<std::uint32_t>(i - row.first + 1);
@@ -284,6 +299,7 @@ class HeldInHash {
     return at;
   }
 
+  Table& table_;
   std::span<std::uint32_t> slots_;
   std::size_t size_ = 0;  // The slots in use; 0 for a row that does not fit.
   A row_{};

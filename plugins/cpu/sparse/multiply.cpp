@@ -45,12 +45,9 @@ struct Kernels {
     using Map = HeldInMap<A, Sink>;
     const auto columns = static_cast<std::size_t>(entries.call.product->a.columns);
     if (columns > table.bytes.size() / sizeof(typename Map::Slot)) {
-      return each(entries, HeldInHash<A>(table.bytes));
+      return each(entries, HeldInHash<A>(table));
     }
-    if (!std::exchange(table.cleared, true)) {
-      std::memset(table.bytes.data(), 0, columns * sizeof(typename Map::Slot));
-    }
-    each(entries, Map(table.bytes));
+    each(entries, Map(table, columns));
   }
 
   static void multiply(const Entries& entries, riffle_sparse::Method method, Table& table) {

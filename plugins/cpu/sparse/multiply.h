@@ -5,12 +5,6 @@
 
 namespace riffle::cpu {
 
-// A thread's memory for held rows.
-struct Table {
-  std::span<std::byte> bytes;
-  bool cleared = false;
-};
-
 // The work of one job.
 struct Entries {
   const Semiring& semiring;

@@ -121,7 +121,7 @@ class SparsePlan final : public plugin::Plan {
       multiplier_.multiply(entries(call, rest.first(std::min(rest.size(), job_entries(method)))),
                            static_cast<riffle_sparse::Method>(method), tables[thread]);
     });
-    for (const Position& entry : group(kSplit)) split(entries(call, {&entry, 1}));
+    split_each(call, group(kSplit));
     return team;
   }
 
@@ -129,17 +129,40 @@ class SparsePlan final : public plugin::Plan {
     return {semiring_, call, types_.mask.index_bytes == 8, numbers};
   }
 
-  // The whole team shares one entry.
-  int split(const Entries& one) const {
+  // The entries of the shorter of the one entry's rows.
+  std::size_t terms_of(const Entries& one) const {
     const auto length = [](const riffle_matrix_type& type, const riffle_matrix& matrix,
                            std::int64_t row) {
       return with_row_type(type, [&]<class Row>() { return Row::of(matrix, row).size(); });
     };
     const Position entry = one.numbers[0];
-    const Position terms = std::min(length(types_.a, one.call.product->a, one.row(entry)),
-                                    length(types_.b, one.call.product->b, one.column(entry)));
-    std::vector<Partial> parts(parts_of(terms));
-    const int team = split_threads(terms);
+    return std::min(length(types_.a, one.call.product->a, one.row(entry)),
+                    length(types_.b, one.call.product->b, one.column(entry)));
+  }
+
+  // One entry is worth only a few threads, so where there are many, each thread takes its own.
+  void split_each(const riffle_call& call, std::span<const Position> group) const {
+    if (group.empty()) return;
+    const auto one = [&](std::size_t at) { return entries(call, group.subspan(at, 1)); };
+    std::size_t total = 0;
+    for (std::size_t at = 0; at < group.size(); ++at) total += terms_of(one(at));
+    const auto needs_team = [&](std::size_t at) {
+      const std::size_t terms = terms_of(one(at));
+      return terms * split_threads(terms) > total;
+    };
+    run_jobs(policy_.threads_for(total * kEntryBytes, group.size()), group.size(), Sweep::forward,
+             [&](std::size_t at) {
+               if (!needs_team(at)) split(one(at), 1);
+             });
+    for (std::size_t at = 0; at < group.size(); ++at) {
+      if (needs_team(at)) split(one(at), split_threads(terms_of(one(at))));
+    }
+  }
+
+  // A team shares one entry.
+  void split(const Entries& one, int team) const {
+    std::array<Partial, kMostParts> room;
+    const std::span parts(room.data(), parts_of(terms_of(one)));
     run_jobs(team, parts.size(), Sweep::forward, [&](std::size_t part) {
       parts[part] = multiplier_.sum_part(one, static_cast<Position>(part), std::ssize(parts),
                                          policy_.dots.search_ratio);
@@ -150,9 +173,8 @@ class SparsePlan final : public plugin::Plan {
           parts[at].add(semiring_, parts[at + step]);
         }
       }
-      if (parts[0].present) Batch(semiring_, one.call).store(entry, parts[0]);
+      if (parts[0].present) Batch(semiring_, one.call).store(one.numbers[0], parts[0]);
     });
-    return team;
   }
 
   // As the product of two matrices of one row, under a mask of one entry.
@@ -177,7 +199,10 @@ class SparsePlan final : public plugin::Plan {
       Table table{{static_cast<std::byte*>(call.scratch), kLeastTableBytes}};
       if (method != kNone && method != kSplit) multiplier_.multiply(one, method, table);
     });
-    return method == kSplit ? split(one) : 1;
+    if (method != kSplit) return 1;
+    const int team = split_threads(terms_of(one));
+    split(one, team);
+    return team;
   }
 
   // Lends a vector the offsets of a matrix.
