@@ -17,13 +17,6 @@ namespace {
 // Past this, a matrix's offsets outgrow any address space.
 constexpr std::int64_t kMostRows = std::int64_t{1} << 56;
 
-void check_shape(std::int64_t rows, std::int64_t columns) {
-  if (rows < 0 || rows > kMostRows || columns < 0) {
-    refuse("{} x {} is no shape for a matrix: neither may be negative, nor the rows over {}", rows,
-           columns, kMostRows);
-  }
-}
-
 void check_values(const Buffer& values, std::int64_t entries) {
   if (values && values.size() != entries) {
     refuse("there are {} values for {} entries: give one for each", values.size(), entries);
@@ -60,6 +53,13 @@ void check_row(std::span<const Index> indices, std::int64_t first, std::int64_t 
 }
 
 }  // namespace
+
+void detail::check_shape(std::int64_t rows, std::int64_t columns) {
+  if (rows < 0 || rows > kMostRows || columns < 0) {
+    refuse("{} x {} is no shape for a matrix: neither may be negative, nor the rows over {}", rows,
+           columns, kMostRows);
+  }
+}
 
 void detail::check_sparse_parts(const Stream& stream, std::int64_t rows, std::int64_t columns,
                                 const Buffer& row_part, const char* row_role, const Buffer& indices,
@@ -110,7 +110,7 @@ Matrix Matrix::csr(const Stream& stream, std::int64_t rows, std::int64_t columns
 }
 
 Matrix Matrix::dense(std::int64_t rows, std::int64_t columns, const Buffer& values) {
-  check_shape(rows, columns);
+  detail::check_shape(rows, columns);
   if (!values) refuse("a dense matrix's values are a default-constructed Buffer");
   std::int64_t entries = 0;
   if (__builtin_mul_overflow(rows, columns, &entries) || entries != values.size()) {

@@ -30,6 +30,13 @@ Buffer zeros(const Stream& stream, Type type, std::int64_t count) {
   return buffer;
 }
 
+Buffer copy_of(const Stream& stream, const Buffer& buffer) {
+  if (!buffer) return buffer;
+  Buffer copy = stream.allocate(buffer.type(), buffer.size());
+  stream.copy(buffer, copy);
+  return copy;
+}
+
 // A stable radix sort by `key`, whose items are below `limit`.
 void sort_by(const Stream& stream, Triplets& entries, Buffer Triplets::* key, std::int64_t limit) {
   constexpr int kDigitBits = 8;
@@ -58,22 +65,33 @@ bool check_places(const Stream& stream, std::int64_t rows, std::int64_t columns,
   return sorted;
 }
 
-// Folds each run of values. That is a product: a sparse row for each run, times a dense row whose
-// values the multiply ignores.
+// One value for each run. A lone value stays as it is, whatever the monoid would convert it to. The
+// others are folded by a product: a sparse row for each run, times a dense row whose values the
+// multiply ignores.
 template <class Index>
 Buffer fold_runs(const Stream& stream, const std::vector<Index>& starts, const Buffer& values,
                  const Monoid& monoid) {
   const auto runs = std::ssize(starts) - 1;
-  const Buffer numbers = upload_numbers<Index>(stream, values.size());
-  const auto by_run =
-      Access::make<Matrix>(runs, values.size(), stream.upload(starts), numbers, values);
-  const auto every_run = Access::make<Matrix>(runs, 1, numbers.slice(0, runs + 1),
-                                              zeros(stream, numbers.type(), runs), Buffer());
-  return masked_product(stream, by_run, Matrix::dense(1, values.size(), values), every_run,
-                        Access::first_operand(monoid.to(values.type())))
-      .values;
+  std::vector<Index> repeated;
+  std::vector<Index> repeated_before(runs + 1);
+  for (Index run = 0; run < runs; ++run) {
+    if (starts[run + 1] - starts[run] > 1) repeated.push_back(run);
+    repeated_before[run + 1] = static_cast<Index>(repeated.size());
+  }
+  const Buffer offsets = stream.upload(starts);
+  const auto by_run = Access::make<Matrix>(runs, values.size(), offsets,
+                                           upload_numbers<Index>(stream, values.size()), values);
+  const auto mask =
+      Access::make<Matrix>(runs, 1, stream.upload(repeated_before),
+                           zeros(stream, offsets.type(), std::ssize(repeated)), Buffer());
+  const Product sums = masked_product(stream, by_run, Matrix::dense(1, values.size(), values), mask,
+                                      Access::first_operand(monoid.to(values.type())));
+  Buffer folded = gather(stream, values, offsets.slice(0, runs))[0];
+  scatter_into(stream, sums.values, stream.upload(repeated), folded);
+  return folded;
 }
 
+// The matrix may keep the sorted entries' columns and values.
 template <class Index>
 Matrix compress(const Stream& stream, std::int64_t rows, std::int64_t columns,
                 const Triplets& sorted, const Monoid& repeats) {
@@ -162,7 +180,9 @@ Matrix Matrix::from_triplets(const Stream& stream, std::int64_t rows, std::int64
   }
   return with_index_type(entries.rows.type(), [&]<class Index>() {
     Triplets sorted = entries;
-    if (!check_places<Index>(stream, rows, columns, entries)) {
+    if (check_places<Index>(stream, rows, columns, entries)) {
+      sorted = {entries.rows, copy_of(stream, entries.columns), copy_of(stream, entries.values)};
+    } else {
       sort_by(stream, sorted, &Triplets::columns, columns);
       sort_by(stream, sorted, &Triplets::rows, rows);
     }
@@ -192,8 +212,12 @@ Matrix transpose(const Stream& stream, const Matrix& matrix) {
   if (matrix.is_dense()) return transpose_dense(stream, matrix);
   Triplets entries = triplets(stream, matrix);
   std::swap(entries.rows, entries.columns);
-  sort_by(stream, entries, &Triplets::rows, matrix.columns());
-  return Matrix::from_triplets(stream, matrix.columns(), matrix.rows(), entries);
+  detail::check_shape(matrix.columns(), matrix.rows());
+  // At least one pass, which copies the values.
+  sort_by(stream, entries, &Triplets::rows, std::max<std::int64_t>(matrix.columns(), 2));
+  return with_index_type(entries.rows.type(), [&]<class Index>() {
+    return compress<Index>(stream, matrix.columns(), matrix.rows(), entries, Monoid::plus());
+  });
 }
 
 Matrix lower_by_degree(const Stream& stream, const Matrix& graph) {

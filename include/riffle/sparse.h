@@ -32,7 +32,7 @@ class RIFFLE_API Matrix {
   static Matrix csr(const Stream& stream, std::int64_t rows, std::int64_t columns,
                     const Buffer& offsets, const Buffer& indices, const Buffer& values = {});
   /// Sorts the entries, and combines those in one place, in their order, with `repeats`. The
-  /// indices and values keep their types, and may share the triplets' memory.
+  /// indices and values keep their types, and share no memory with the triplets.
   static Matrix from_triplets(const Stream& stream, std::int64_t rows, std::int64_t columns,
                               const Triplets& entries, const Monoid& repeats = Monoid::plus());
   /// Views rows * columns values in row-major order. Every entry is present.

@@ -75,6 +75,26 @@ CONFORMANCE_TEST(sparse_matrix, pairs_make_a_vector) {
   EXPECT_EQ(stream.download<float>(vector.values()), (std::vector{2.F, 8.F, 5.F}));
 }
 
+CONFORMANCE_TEST_FROM(normal, sparse_matrix, a_lone_value_is_not_converted) {
+  const Stream& stream = context.stream;
+  const Vector vector =
+      Vector::from_pairs(stream, 9, indices(context, {1, 4, 4, 7}),
+                         stream.upload(std::vector{2.5F, 3.F, 0.F, 8.F}), Monoid::logical_or());
+  EXPECT_EQ(stream.download<float>(vector.values()), (std::vector{2.5F, 1.F, 8.F}));
+}
+
+CONFORMANCE_TEST(sparse_matrix, ordered_triplets_may_be_overwritten) {
+  const Stream& stream = context.stream;
+  const Triplets entries{indices(context, {0, 2}), indices(context, {0, 0}),
+                         stream.upload(std::vector{3.F, 5.F})};
+  const Matrix column = Matrix::from_triplets(stream, 3, 1, entries);
+  for (const Buffer& part : {entries.rows, entries.columns, entries.values}) stream.fill(part, 99);
+  EXPECT_TRUE(same_matrix(download(stream, column), {1, {0, 1, 1, 2}, {0, 0}, {3, 5}}));
+  const Matrix row = transpose(stream, column);
+  stream.fill(column.values(), 99);
+  EXPECT_TRUE(same_matrix(download(stream, row), {3, {0, 2}, {0, 2}, {3, 5}}));
+}
+
 CONFORMANCE_TEST(sparse_matrix, no_entries) {
   for (const std::int64_t size : {0, 4}) {
     const Buffer none = indices(context, {});

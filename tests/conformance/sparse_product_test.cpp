@@ -181,10 +181,9 @@ CONFORMANCE_TEST(sparse_product, one_row_with_most_of_the_entries) {
   EXPECT_EQ(groups_of(context.stream, float_ring(), {star, star, mask}, tuning)["split"], 1);
 }
 
-CONFORMANCE_TEST(sparse_product, the_same_bits_on_every_run_and_team) {
+void check_same_bits(Context& context, SparseProblem problem) {
   const Stream& stream = context.stream;
   const Ring ring = float_ring();
-  SparseProblem problem = mixed_problem(ring, context.random);
   for (double& value : problem.a.values) value = std::normal_distribution()(context.random);
   const auto [a, b, mask] = Operands(stream, ring, problem);
   const auto knobs = context.device.knobs();
@@ -199,6 +198,21 @@ CONFORMANCE_TEST(sparse_product, the_same_bits_on_every_run_and_team) {
       first = values;
     }
   }
+}
+
+CONFORMANCE_TEST(sparse_product, the_same_bits_on_every_run_and_team) {
+  check_same_bits(context, mixed_problem(float_ring(), context.random));
+}
+
+// On the CPU, the size of the team decides which of these it shares, and which take a thread each.
+CONFORMANCE_TEST_FROM(normal, sparse_product, long_entries_among_longer) {
+  HostMatrix rows{50'000};
+  for (const std::int64_t length : {9'000, 40'000, 13'000}) {
+    rows.add_row(random_indices(length, rows.columns, context.random), context.random);
+  }
+  const SparseProblem problem{rows, rows, random_matrix(3, 3, {3}, context.random)};
+  check_same_bits(context, problem);
+  EXPECT_TRUE(multiplies(context.stream, affine_ring(), problem, kSmallThresholds));
 }
 
 CONFORMANCE_TEST(sparse_product, the_callers_outputs_and_scratch) {
