@@ -305,6 +305,31 @@ CONFORMANCE_TEST(sparse_product, each_part_has_its_own_type) {
               float32);
 }
 
+// Neither is of a size that a vector could hold.
+CONFORMANCE_TEST(sparse_product, records_as_values) {
+  const Stream& stream = context.stream;
+  const auto upload_records = [&]<class Record>(const HostMatrix& matrix, bool dense, Record one) {
+    std::vector<Record> records;
+    for (const double value : matrix.values) {
+      one.back() = static_cast<typename Record::value_type>(value);
+      records.push_back(one);
+    }
+    const Buffer values = stream.upload(records);
+    return dense ? Matrix::dense(matrix.rows(), matrix.columns, values)
+                 : upload(stream, matrix, {int32, {}}).with_values(values);
+  };
+  const Semiring semiring(Monoid::plus().in(float32), Op("x0[2] * x1[4]"));
+  for (const bool dense : {false, true}) {
+    const Ring ring = with_dense(float_ring(), dense, dense);
+    const SparseProblem problem = mixed_problem(ring, context.random);
+    const Product result =
+        masked_product(stream, upload_records(problem.a, dense, std::array<std::uint8_t, 3>{}),
+                       upload_records(problem.b, dense, std::array<float, 5>{}),
+                       upload(stream, problem.mask, ring.mask), semiring);
+    EXPECT_TRUE(same_matrix(download(stream, result), reference_product(ring, problem)));
+  }
+}
+
 CONFORMANCE_TEST_FROM(normal, sparse_product, more_types) {
   const MatrixType pattern{int32, {}};
   check_types(context, {Semiring::plus_times(), pattern, {int32, int16}, pattern, product, sum},

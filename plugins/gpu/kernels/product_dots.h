@@ -29,8 +29,9 @@ struct Dots : Operands<Policy> {
           rows.b.first + (kBDense && !kADense ? this->a_indices()[rows.a.first + term] : term);
       team.own.add(*this, a, b);
     };
-    if constexpr (kADense && kBDense && Policy::kCommutes && !Policy::kCountsPairs) {
-      if (add_vectors(rows, team)) return team.total();
+    if constexpr (kADense && kBDense && Policy::kScalarValues && Policy::kCommutes &&
+                  !Policy::kCountsPairs) {
+      if (add_vectors<riffle_op::Key0, riffle_op::Key1>(rows, team)) return team.total();
     }
     Place term = team.member();
     for (; kInFlight > 1 && term + (kInFlight - 1) * Lanes < terms; term += kInFlight * Lanes) {
@@ -194,30 +195,27 @@ struct Dots : Operands<Policy> {
   }
 
  private:
-  // Two dense rows, if they can be loaded as vectors.
-  template <u32 Lanes>
+  // Two dense rows of scalars, if they can be loaded as vectors. Their types are parameters so that
+  // no vector of records is ever declared.
+  template <class Key0, class Key1, u32 Lanes>
   RIFFLE_INLINE bool add_vectors(const Rows& rows, TeamSum<Policy, Lanes>& team) const {
-    using riffle_op::Key0;
-    using riffle_op::Key1;
     constexpr u32 kGroup = 16 / (sizeof(Key0) > sizeof(Key1) ? sizeof(Key0) : sizeof(Key1));
-    if constexpr (Policy::kScalarValues) {
-      const Key0* const as = static_cast<const Key0*>(this->arguments.keys[0]) + rows.a.first;
-      const Key1* const bs = static_cast<const Key1*>(this->arguments.keys[1]) + rows.b.first;
-      const Place terms = rows.shorter();
-      const Place astray = low_bits(as) / sizeof(Key0) | low_bits(bs) / sizeof(Key1) | terms;
-      if (ballot(astray % kGroup != 0) != 0) return false;
-      for (Place term = team.member() * kGroup; term < terms; term += Lanes * kGroup) {
-        Group<Key0, kGroup> a;
-        Group<Key1, kGroup> b;
-        a.template load<false>(as + term);
-        b.template load<false>(bs + term);
-        RIFFLE_UNROLL
-        for (u32 item = 0; item < kGroup; ++item) {
-          team.own.add_values(*this, bit_cast<Key0>(a.get(item)), bit_cast<Key1>(b.get(item)));
-        }
+    const Key0* const as = static_cast<const Key0*>(this->arguments.keys[0]) + rows.a.first;
+    const Key1* const bs = static_cast<const Key1*>(this->arguments.keys[1]) + rows.b.first;
+    const Place terms = rows.shorter();
+    const Place astray = low_bits(as) / sizeof(Key0) | low_bits(bs) / sizeof(Key1) | terms;
+    if (ballot(astray % kGroup != 0) != 0) return false;
+    for (Place term = team.member() * kGroup; term < terms; term += Lanes * kGroup) {
+      Group<Key0, kGroup> a;
+      Group<Key1, kGroup> b;
+      a.template load<false>(as + term);
+      b.template load<false>(bs + term);
+      RIFFLE_UNROLL
+      for (u32 item = 0; item < kGroup; ++item) {
+        team.own.add_values(*this, bit_cast<Key0>(a.get(item)), bit_cast<Key1>(b.get(item)));
       }
     }
-    return Policy::kScalarValues;
+    return true;
   }
 };
 
