@@ -101,7 +101,7 @@ tuning:
     use: {hold_loads: 3, path_items: 128}
   # A second launch would leave the device idle while the first ends.
   - match: {<<: *product, max_items: 2097152}
-    use: {kernel: one_pass, hold_loads: 2, merge_items: 32}
+    use: {kernel: one_pass, merge_items: 32, window_bits: 16384, hold_lanes: 4, team_lanes: 4}
 
   # ---- Reductions and scans ----
 

@@ -59,12 +59,13 @@ class Source:
 
 
 def read_sources(build: Path) -> list[Source]:
-    sources = {}
+    sources: dict[Path, Source] = {}
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path, words = Path(entry["file"]), shlex.split(entry["command"])
         if path.suffix in (".c", ".cpp") and not path.resolve().is_relative_to(build):
             at = words.index("-o")
-            sources[path] = Source(path, tuple(words[:at]), Path(entry["directory"], words[at + 1]))
+            built = Path(entry["directory"], words[at + 1])
+            sources.setdefault(path, Source(path, tuple(words[:at]), built))
     return list(sources.values())
 
 
@@ -93,8 +94,14 @@ def tidy(build: Path, batch: list[Source]) -> subprocess.CompletedProcess[str]:
         joined.write_text(join(batch))
         file = {"type": "file", "name": str(batch[0].path), "external-contents": str(joined)}
         overlay.write_text(json.dumps({"version": 0, "use-external-names": False, "roots": [file]}))
-        command = [*COMMAND, f"--vfsoverlay={overlay}", f"-p={build}", str(batch[0].path)]
-        return subprocess.run(command, capture_output=True, text=True)
+        command = [
+            *COMMAND,
+            f"--vfsoverlay={overlay}",
+            str(batch[0].path),
+            "--",
+            *batch[0].flags[1:],
+        ]
+        return subprocess.run(command, capture_output=True, text=True, cwd=build)
 
 
 def count_failures(build: Path, batch: list[Source]) -> int:

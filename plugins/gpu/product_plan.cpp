@@ -174,7 +174,7 @@ class ProductPlan : public plugin::Plan {
   using MaskIndex = u{};
   using MaskValue = u{};
 }};
-static_assert(sizeof(Split<Policy>::Piece) <= {} && sizeof(Split<Policy>::Shared) <= {});
+static_assert(sizeof(Split<Policy>::Pieces) <= 2 * {} && sizeof(Split<Policy>::Shared) <= {});
 )",
         group, rounds, 8 * place_bytes(), 8 * b_index, 8 * mask.index_bytes,
         8 * riffle_scalar_bytes(mask.value.scalar), piece_bytes(), shared);

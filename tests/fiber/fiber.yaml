@@ -15,3 +15,5 @@ tuning:
     use: {block_threads: 96}
   - match: {backend: fiber, min_buckets: 1, min_items: 1000000}
     use: {block_threads: 256, items_per_thread: 32}
+  - match: {backend: fiber, arch: wave32, primitive: masked_product}
+    use: {kernel: two_pass, window_bits: 512, hold_lanes: 4, team_lanes: 4}

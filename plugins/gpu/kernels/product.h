@@ -34,7 +34,20 @@ class TaskEntries {
   RIFFLE_INLINE void run(riffle_sparse::Method method) {
     if constexpr (kAnyDense) {
       by_teams();
-    } else if (Served != Groups::light && method == riffle_sparse::kHeldRow) {
+    } else {
+      run_sparse<Served>(method);
+    }
+    store_sum(dots_.job(), number_, sum_);
+  }
+
+ private:
+  static RIFFLE_INLINE WaveRoom<Policy>& room() {
+    return (&shared_as<WaveRoom<Policy>>())[wave_index()];
+  }
+
+  template <Groups Served>
+  RIFFLE_INLINE void run_sparse(riffle_sparse::Method method) {
+    if (Served != Groups::light && method == riffle_sparse::kHeldRow) {
       hold_rows();
     } else if (Served != Groups::light && method == riffle_sparse::kMergePath) {
       in_turns<kWave>(0, count_,
@@ -44,12 +57,6 @@ class TaskEntries {
     } else if (Served != Groups::shared) {
       by_teams();
     }
-    store_sum(dots_.job(), number_, sum_);
-  }
-
- private:
-  static RIFFLE_INLINE WaveRoom<Policy>& room() {
-    return (&shared_as<WaveRoom<Policy>>())[wave_index()];
   }
 
   // Teams of `Lanes` take the entries of the lanes from `first` to `end`. A held row is not passed.
@@ -82,6 +89,10 @@ class TaskEntries {
   RIFFLE_INLINE void by_teams() {
     constexpr u32 kTurn = kWave / Policy::kTeamLanes;
     constexpr u32 kLong = (Operands<Policy>::kADense && Operands<Policy>::kBDense ? 16 : 4) * kWave;
+    if constexpr (kAnyDense) {
+      // Short rows cost less to add up than to hand out, so many go at once.
+      if (ballot(rows_.shorter() > 32) == 0) return by_teams_of<2>(0, count_);
+    }
     const LaneMask long_ones = ballot(rows_.shorter() >= kLong);
     RIFFLE_NO_UNROLL
     for (u32 first = 0; first < count_; first += kTurn) {

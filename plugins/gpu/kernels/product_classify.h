@@ -12,6 +12,16 @@ RIFFLE_INLINE bool masked_in(const ProductJob& job, typename Policy::Place entry
          (static_cast<const Value*>(job.mask_values)[entry] & Policy::kMaskBits) != 0;
 }
 
+// Whether much of a row would lie outside its bitmap's window: half of it does, or it is spread
+// evenly over more.
+template <class Policy, class Place>
+RIFFLE_INLINE bool scattered(const Indices<Place>& indices, Row<Place> row) {
+  const Place to_median = indices[row.first + row.size() / 2] - indices[row.first];
+  const Place to_last = indices[row.end - 1] - indices[row.first];
+  return to_median >= Policy::kWindowBits ||
+         (to_last >= Policy::kWindowBits && to_median >= to_last / 4);
+}
+
 // A wave takes a stretch of entries, so it need search only the rows that the stretch spans.
 template <class Policy>
 RIFFLE_INLINE void classify_entries(const Arguments<Policy>& arguments) {
@@ -61,9 +71,8 @@ RIFFLE_INLINE void classify_entries(const Arguments<Policy>& arguments) {
     } else {
       const Place uses = offsets[row[round] + 1] - offsets[row[round]];
       method[round] = sparse_method(job.limits, a.size(), b.size(), uses);
-      const Indices<Place> held = operands.a_indices();
-      if (method[round] == riffle_sparse::kHeldRow &&
-          held[a.first + a.size() / 2] - held[a.first] >= Policy::kWindowBits) {
+
+      if (method[round] == riffle_sparse::kHeldRow && scattered<Policy>(operands.a_indices(), a)) {
         method[round] = sparse_method(job.limits, a.size(), b.size(), uses, true);
       }
     }

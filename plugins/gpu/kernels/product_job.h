@@ -27,7 +27,7 @@ struct ProductJob : Job {
   const i64* groups;
   u8* present;
   void* values;
-  void* pieces;  // Two for each block; see product_split.h.
+  void* pieces;  // For each block; see product_split.h.
   riffle_sparse::Thresholds limits;
   u32 chosen;
 };

@@ -15,11 +15,16 @@ class Split {
   using Total = Sum<Policy>;
   static constexpr u32 kWaves = Policy::kThreads / kWave;
 
-  // A block leaves two: for an entry that an earlier block began, and for one that it begins.
-  struct Piece {
+  struct Begun {
     Total sum;
     Place entry;
-    u32 later_blocks;  // That have pieces of an entry that this block begins.
+    u32 later_blocks;  // That continue it.
+  };
+
+  // A block's sums for an entry that an earlier block began, and for one that it begins.
+  struct Pieces {
+    Total continued;
+    Begun begun;
   };
 
   struct Shared {
@@ -31,7 +36,7 @@ class Split {
       : dots_(dots),
         entries_(entries),
         count_(count),
-        pieces_(static_cast<Piece*>(dots.job().pieces)) {}
+        pieces_(static_cast<Pieces*>(dots.job().pieces)) {}
 
   // Every thread of the launch calls this.
   RIFFLE_INLINE void run() const {
@@ -40,7 +45,7 @@ class Split {
     total = shuffle_value(inclusive_sum(total), kWave - 1);
     const u64 share = total / block_count() + 1;
     const u64 low = share * block_index();
-    if (thread_index() == 0) pieces_[2 * block_index() + 1].later_blocks = 0;
+    if (thread_index() == 0) pieces_[block_index()].begun.later_blocks = 0;
 
     u64 passed = 0;
     for (u64 first = 0; first < count_ && passed < low + share; first += kWave) {
@@ -87,9 +92,9 @@ class Split {
       RIFFLE_NO_UNROLL
       for (u32 wave = 1; wave < kWaves; ++wave) sum = Total::join(sum, waves[wave]);
       if (start < low) {
-        pieces_[2 * block_index()].sum = sum;
+        pieces_[block_index()].continued = sum;
       } else if (end > low + share) {
-        pieces_[2 * block_index() + 1] = {sum, number, static_cast<u32>((end - 1 - low) / share)};
+        pieces_[block_index()].begun = {sum, number, static_cast<u32>((end - 1 - low) / share)};
       } else {
         store_sum(dots_.job(), number, sum);
       }
@@ -126,15 +131,15 @@ class Split {
   RIFFLE_INLINE void join_pieces() const {
     for (u32 first = wave_index() * kWave; first < block_count(); first += Policy::kThreads) {
       const u32 own = first + lane_index();
-      LaneMask heads = ballot(own < block_count() && pieces_[2 * own + 1].later_blocks != 0);
+      LaneMask heads = ballot(own < block_count() && pieces_[own].begun.later_blocks != 0);
       for (; heads != 0; heads &= heads - 1) {
         const u32 block = first + lowest_bit(heads);
-        const Piece head = pieces_[2 * block + 1];
+        const Begun head = pieces_[block].begun;
         const u32 each = (head.later_blocks + kWave - 1) / kWave;
         Total sum = lane_index() == 0 ? head.sum : Total::none();
         for (u32 at = lane_index() * each; at < (lane_index() + 1) * each && at < head.later_blocks;
              ++at) {
-          sum = Total::join(sum, pieces_[2 * (block + 1 + at)].sum);
+          sum = Total::join(sum, pieces_[block + 1 + at].continued);
         }
         sum = TeamSum<Policy, kWave>::across(sum);
         if (lane_index() == kWave - 1) store_sum(dots_.job(), head.entry, sum);
@@ -145,7 +150,7 @@ class Split {
   const Dots<Policy>& dots_;
   const i64* entries_;
   u64 count_;
-  Piece* pieces_;
+  Pieces* pieces_;
 };
 
 template <class Policy>

@@ -26,7 +26,7 @@ class Tasks {
     // Many tasks for each wave even out its load, but full ones spend less time on their entries'
     // numbers. A held row wants all its entries together.
     const bool held = method == riffle_sparse::kHeldRow;
-    const u32 each = held ? 4 : 12;
+    const u64 each = held ? 4 : 12;
     const auto even = static_cast<u32>(clamp<u64>(entries / (each * waves()), 1, kWave));
     const u32 turn = kWave / (held ? Policy::kHoldLanes : Policy::kTeamLanes);
     const bool by_wave = method == riffle_sparse::kMergePath || method == riffle_sparse::kWave;
