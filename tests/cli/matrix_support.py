@@ -26,7 +26,8 @@ def entries(path):
     if isinstance(matrix, np.ndarray):
         return {place: value.item() for place, value in np.ndenumerate(matrix)}
     matrix = matrix.tocsr().tocoo()
-    return dict(zip(zip(matrix.row.tolist(), matrix.col.tolist()), matrix.data.tolist()))
+    columns = matrix.row.tolist(), matrix.col.tolist(), matrix.data.tolist()
+    return {(row, column): value for row, column, value in zip(*columns, strict=True)}
 
 
 def mxm_line(a, b, mask, semiring="plus_times", output="c.mtx"):

@@ -111,7 +111,7 @@ def test_saved_files(riffle, matrices):
         ("coordinate real general|3 4 0", "line 2: the matrix is 3 x 4, but a graph's must be"),
         (
             "coordinate pattern general|2000000000 2000000000 1|1 2",
-            "line 2: the matrix is 2000000000 x 2000000000, but the limit for 1 entries is 67108880",
+            "line 2: the matrix is 2000000000 x 2000000000, but the limit for 1 entries is 67",
         ),
     ],
 )

@@ -117,7 +117,7 @@ def test_shapes_that_disagree(riffle):
 
 
 def test_saved_files(riffle, arrays):
-    for name in "big_endian half flags header_v3 empty rows_fortran_order".split():
+    for name in ["big_endian", "half", "flags", "header_v3", "empty", "rows_fortran_order"]:
         file = arrays / f"format/{name}.npy"
         assert riffle.json("reduce", file, "--op=plus")["value"] == np.load(file).sum()
 
