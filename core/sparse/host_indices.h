@@ -1,6 +1,7 @@
-// A matrix's offsets and indices, where the host can read them.
+// A matrix's offsets and indices, where the host can read or write them.
 #pragma once
 
+#include <memory>
 #include <span>
 #include <vector>
 
@@ -42,6 +43,36 @@ class HostIndices : public std::span<const Index> {
 
  private:
   std::vector<Index> copy_;
+};
+
+// Indices that the host appends for a device: in place, if that device's memory is the host's.
+template <class Index>
+class IndexWriter {
+ public:
+  IndexWriter(const Stream& stream, std::int64_t capacity)
+      : stream_(stream), buffer_(stream.allocate<Index>(capacity)) {
+    if (stream.device().info().host_memory) {
+      stream.synchronize();
+    } else {
+      copy_ = std::make_unique_for_overwrite<Index[]>(capacity);
+    }
+    items_ = copy_ ? copy_.get() : static_cast<Index*>(buffer_.data());
+  }
+
+  void append(Index index) { items_[size_++] = index; }
+
+  Buffer finish() const {
+    Buffer written = buffer_.slice(0, size_);
+    if (copy_) stream_.upload(items_, written);
+    return written;
+  }
+
+ private:
+  const Stream& stream_;
+  Buffer buffer_;
+  std::unique_ptr<Index[]> copy_;
+  Index* items_;
+  std::int64_t size_ = 0;
 };
 
 }  // namespace riffle::detail

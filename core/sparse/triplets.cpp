@@ -1,6 +1,7 @@
 // Matrices made by sorting entries. The device moves them, and the host finds the rows' bounds.
 #include <algorithm>
 #include <bit>
+#include <functional>
 #include <numeric>
 
 #include "core/access.h"
@@ -12,16 +13,17 @@ namespace riffle {
 
 using detail::Access;
 using detail::HostIndices;
+using detail::IndexWriter;
 using detail::refuse;
 using detail::with_index_type;
 
 namespace {
 
 template <class Index>
-Buffer upload_numbers(const Stream& stream, std::size_t count) {
-  std::vector<Index> numbers(count);
-  std::iota(numbers.begin(), numbers.end(), 0);
-  return stream.upload(numbers);
+Buffer upload_numbers(const Stream& stream, std::int64_t count) {
+  IndexWriter<Index> numbers(stream, count);
+  for (std::int64_t at = 0; at < count; ++at) numbers.append(static_cast<Index>(at));
+  return numbers.finish();
 }
 
 Buffer zeros(const Stream& stream, Type type, std::int64_t count) {
@@ -48,21 +50,28 @@ void sort_by(const Stream& stream, Triplets& entries, Buffer Triplets::* key, st
   }
 }
 
-// Refuses an entry outside the matrix. Returns whether they are in order already.
+// Where it is `by_column`, as most files are, a stable sort by row is enough.
+enum class Sorted { no, by_column, fully };
+
+// Refuses an entry outside the matrix.
 template <class Index>
-bool check_places(const Stream& stream, std::int64_t rows, std::int64_t columns,
-                  const Triplets& entries) {
+Sorted check_places(const Stream& stream, std::int64_t rows, std::int64_t columns,
+                    const Triplets& entries) {
   const HostIndices<Index> row(stream, entries.rows);
   const HostIndices<Index> column(stream, entries.columns);
-  bool sorted = true;
+  bool fully = true;
+  bool by_column = true;
   for (std::size_t at = 0; at < row.size(); ++at) {
     if (row[at] < 0 || row[at] >= rows || column[at] < 0 || column[at] >= columns) {
       refuse("entry {} is at ({}, {}), outside the {} rows and {} columns", at, row[at], column[at],
              rows, columns);
     }
-    sorted &= at == 0 || std::pair(row[at - 1], column[at - 1]) <= std::pair(row[at], column[at]);
+    if (at == 0) continue;
+    fully = fully && std::pair(row[at - 1], column[at - 1]) <= std::pair(row[at], column[at]);
+    by_column &= column[at - 1] <= column[at];
   }
-  return sorted;
+  if (fully) return Sorted::fully;
+  return by_column ? Sorted::by_column : Sorted::no;
 }
 
 // One value for each run. A lone value stays as it is, whatever the monoid would convert it to. The
@@ -111,16 +120,15 @@ Matrix compress(const Stream& stream, std::int64_t rows, std::int64_t columns,
   }
 
   std::vector<Index> starts;
-  std::vector<Index> indices;
-  indices.reserve(offsets.back());
+  IndexWriter<Index> indices(stream, offsets.back());
   for (std::size_t at = 0; at < row.size(); ++at) {
     if (!is_new(at)) continue;
-    indices.push_back(column[at]);
+    indices.append(column[at]);
     if (sorted.values) starts.push_back(static_cast<Index>(at));
   }
   starts.push_back(static_cast<Index>(row.size()));
   return Access::make<Matrix>(
-      rows, columns, device_offsets, stream.upload(indices),
+      rows, columns, device_offsets, indices.finish(),
       sorted.values ? fold_runs(stream, starts, sorted.values, repeats) : Buffer());
 }
 
@@ -138,31 +146,51 @@ template <class Index, class Number>
 Matrix fold_below(const Stream& stream, const Matrix& graph, const Number& number) {
   const HostIndices<Index> offsets(stream, graph.offsets());
   const HostIndices<Index> indices(stream, graph.indices());
-  std::vector<Index> rows;
-  std::vector<Index> columns;
-  rows.reserve(indices.size());
-  columns.reserve(indices.size());
+  IndexWriter<Index> rows(stream, graph.entries());
+  IndexWriter<Index> columns(stream, graph.entries());
   for (Index row = 0; row < graph.rows(); ++row) {
     for (Index at = offsets[row]; at < offsets[row + 1]; ++at) {
       if (indices[at] == row) continue;
-      rows.push_back(std::max(number(row), number(indices[at])));
-      columns.push_back(std::min(number(row), number(indices[at])));
+      rows.append(std::max(number(row), number(indices[at])));
+      columns.append(std::min(number(row), number(indices[at])));
     }
   }
   return Matrix::from_triplets(stream, graph.rows(), graph.rows(),
-                               {stream.upload(rows), stream.upload(columns)});
+                               {rows.finish(), columns.finish()});
 }
 
-// Each vertex's place by falling degree, where `lower` has each edge once.
+// Whether no entry lies above the diagonal, or none below, so that no edge is there twice.
 template <class Index>
-std::vector<Index> ranks_by_degree(const Stream& stream, const Matrix& lower) {
-  const HostIndices<Index> offsets(stream, lower.offsets());
-  std::vector<Index> degrees(lower.rows());
-  for (const Index index : HostIndices<Index>(stream, lower.indices())) ++degrees[index];
-  std::vector<Index> above(lower.rows() + 1);  // How many vertices have a greater degree.
-  for (Index row = 0; row < lower.rows(); ++row) {
-    ++above[degrees[row] += offsets[row + 1] - offsets[row]];
+bool is_triangular(const Stream& stream, const Matrix& graph) {
+  const HostIndices<Index> offsets(stream, graph.offsets());
+  const HostIndices<Index> indices(stream, graph.indices());
+  bool below = false;
+  bool above = false;
+  for (Index row = 0; row < graph.rows(); ++row) {
+    if (offsets[row] == offsets[row + 1]) continue;
+    below |= indices[offsets[row]] < row;
+    above |= indices[offsets[row + 1] - 1] > row;
   }
+  return !below || !above;
+}
+
+// Each vertex's place by falling degree, where `graph` has each edge once.
+template <class Index>
+std::vector<Index> ranks_by_degree(const Stream& stream, const Matrix& graph) {
+  const HostIndices<Index> offsets(stream, graph.offsets());
+  const HostIndices<Index> indices(stream, graph.indices());
+  std::vector<Index> degrees(graph.rows());
+  for (Index row = 0; row < graph.rows(); ++row) {
+    Index neighbours = 0;
+    for (Index at = offsets[row]; at < offsets[row + 1]; ++at) {
+      const Index edge = indices[at] != row ? 1 : 0;
+      degrees[indices[at]] += edge;
+      neighbours += edge;
+    }
+    degrees[row] += neighbours;
+  }
+  std::vector<Index> above(graph.rows());  // How many vertices have a greater degree.
+  for (const Index degree : degrees) ++above[degree];
   std::exclusive_scan(above.rbegin(), above.rend(), above.rbegin(), Index{0});
   for (Index& degree : degrees) degree = above[degree]++;
   return degrees;
@@ -180,10 +208,11 @@ Matrix Matrix::from_triplets(const Stream& stream, std::int64_t rows, std::int64
   }
   return with_index_type(entries.rows.type(), [&]<class Index>() {
     Triplets sorted = entries;
-    if (check_places<Index>(stream, rows, columns, entries)) {
+    const Sorted found = check_places<Index>(stream, rows, columns, entries);
+    if (found == Sorted::fully) {
       sorted = {entries.rows, copy_of(stream, entries.columns), copy_of(stream, entries.values)};
     } else {
-      sort_by(stream, sorted, &Triplets::columns, columns);
+      if (found == Sorted::no) sort_by(stream, sorted, &Triplets::columns, columns);
       sort_by(stream, sorted, &Triplets::rows, rows);
     }
     return compress<Index>(stream, rows, columns, sorted, repeats);
@@ -201,10 +230,11 @@ Triplets triplets(const Stream& stream, const Matrix& matrix) {
   detail::expect_sparse(matrix, "the matrix whose triplets are asked for");
   return with_index_type(matrix.indices().type(), [&]<class Index>() {
     const HostIndices<Index> offsets(stream, matrix.offsets());
-    std::vector<Index> rows;
-    rows.reserve(matrix.entries());
-    for (Index row = 0; row < matrix.rows(); ++row) rows.resize(offsets[row + 1], row);
-    return Triplets{stream.upload(rows), matrix.indices(), matrix.values()};
+    IndexWriter<Index> rows(stream, matrix.entries());
+    for (Index row = 0; row < matrix.rows(); ++row) {
+      for (Index at = offsets[row]; at < offsets[row + 1]; ++at) rows.append(row);
+    }
+    return Triplets{rows.finish(), matrix.indices(), matrix.values()};
   });
 }
 
@@ -226,9 +256,11 @@ Matrix lower_by_degree(const Stream& stream, const Matrix& graph) {
     refuse("a graph's matrix must be square, not {} x {}", graph.rows(), graph.columns());
   }
   return with_index_type(graph.indices().type(), [&]<class Index>() {
-    const Matrix lower = fold_below<Index>(stream, graph, [](Index vertex) { return vertex; });
-    const std::vector<Index> ranks = ranks_by_degree<Index>(stream, lower);
-    return fold_below<Index>(stream, lower, [&](Index vertex) { return ranks[vertex]; });
+    const Matrix once = is_triangular<Index>(stream, graph)
+                            ? graph
+                            : fold_below<Index>(stream, graph, std::identity());
+    const std::vector<Index> ranks = ranks_by_degree<Index>(stream, once);
+    return fold_below<Index>(stream, once, [&](Index vertex) { return ranks[vertex]; });
   });
 }
 

@@ -130,9 +130,13 @@ CONFORMANCE_TEST_FROM(normal, sparse_matrix, transposes_dense) {
 CONFORMANCE_TEST_FROM(normal, sparse_matrix, lower_by_degree) {
   // A loop at 0, 0-3 both ways, and 1-2, 1-3, 2-3, 3-4 one way. By degree: 3, 1, 2, 0, 4.
   const HostMatrix graph{5, {0, 2, 4, 4, 7, 7}, {0, 3, 2, 3, 0, 2, 4}};
-  const Matrix lower = lower_by_degree(context.stream, upload(context.stream, graph, {int64, {}}));
-  EXPECT_TRUE(
-      same_matrix(download(context.stream, lower), {5, {0, 0, 1, 3, 4, 5}, {0, 0, 1, 0, 0}}));
+  // The same edges above the diagonal alone, with loops at 0 and 4.
+  const HostMatrix upper{5, {0, 2, 4, 5, 6, 7}, {0, 3, 2, 3, 3, 4, 4}};
+  for (const HostMatrix& form : {graph, upper}) {
+    const Matrix lower = lower_by_degree(context.stream, upload(context.stream, form, {int64, {}}));
+    EXPECT_TRUE(
+        same_matrix(download(context.stream, lower), {5, {0, 0, 1, 3, 4, 5}, {0, 0, 1, 0, 0}}));
+  }
   EXPECT_REFUSED(lower_by_degree(context.stream, upload(context.stream, {2, {0, 0}}, {int32, {}})),
                  "square", "1 x 2");
 }
