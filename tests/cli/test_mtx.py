@@ -127,6 +127,7 @@ def test_faults_give_file_and_line(riffle, text, message):
         (bz2.compress(CLEAN.encode()), "bzip2"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         (b"\x93NUMPY\x01\x00", ".npy"),
+        (CLEAN.replace(" ", "\xa0").encode(), "plain spaces"),
         (b"PK\3\4", ".npz"),
         (b"0 1\n1 2\n", "%%MatrixMarket"),
     ],

@@ -63,12 +63,11 @@ def test_triangles_of_a_directed_graph_with_loops(riffle, vertices, density):
 
 
 @pytest.mark.parametrize("semiring", SEMIRINGS)
-@pytest.mark.parametrize("kinds", ["int int", "float int", "dense float"])
+@pytest.mark.parametrize("kinds", ["int int", "float int", "dense float", "dense dense"])
 def test_semirings(riffle, semiring, kinds):
-    left, right = kinds.split()
-    a = random_matrix(7, (30, 50), 0.15, float if left == "dense" else left)
-    write_matrix("a.mtx", a.toarray() if left == "dense" else a)
-    write_matrix("b.mtx", random_matrix(8, (50, 20), 0.15, right))
+    for seed, (kind, shape) in enumerate(zip(kinds.split(), [(30, 50), (50, 20)], strict=True)):
+        matrix = random_matrix(seed, shape, 0.15, float if kind == "dense" else kind)
+        write_matrix(f"{'ab'[seed]}.mtx", matrix.toarray() if kind == "dense" else matrix)
     write_matrix("m.mtx", random_matrix(9, (30, 20), 0.5, int))
     report = riffle.json(*mxm_line("a.mtx", "b.mtx", "m.mtx", semiring))
 
@@ -102,6 +101,11 @@ def test_stored_zero_counts_in_a_structural_mask_alone(riffle):
     assert entries("c.mtx") == {(2, 0): 3}
 
 
+def test_device_with_memory_of_its_own(riffle, fiber):
+    a = write("a.mtx", "coordinate real skew-symmetric|3 3 3|3 1 2|2 1 0.5|3 1 4")
+    assert read_back(riffle, a, (3, 3), env=fiber) == entries(a)
+
+
 def test_empty_operands(riffle):
     none = write("none.mtx", "coordinate real general|0 0 0")
     riffle.run(*mxm_line(none, none, none))
@@ -109,8 +113,8 @@ def test_empty_operands(riffle):
     assert read_back(riffle, write("a.mtx", "coordinate real general|3 4 0"), (3, 4)) == {}
 
 
-def test_inner_dimension_needs_no_memory(riffle):
-    far = 2**40
+@pytest.mark.parametrize("far", [2**31 - 2, 2**63 - 1])
+def test_inner_dimension_needs_no_memory(riffle, far):
     a = write("a.mtx", f"coordinate integer general|1 {far} 2|1 {far} 3|1 1 5")
     b = write("b.mtx", f"coordinate integer general|{far} 1 1|{far} 1 7")
     riffle.run(*mxm_line(a, b, write("m.mtx", "coordinate pattern general|1 1 1|1 1")))

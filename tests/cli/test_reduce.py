@@ -82,10 +82,11 @@ def test_dot_takes_a_row_with_a_column(riffle):
     assert dot(riffle, KEYS[None, :], KEYS[:, None]) == KEYS @ KEYS
 
 
-def test_array_of_several_pieces(riffle):
-    items = 2**25 + 3
-    array = np.lib.format.open_memmap("big.npy", "w+", "i8", (items,))
-    array[[0, 2**25 - 1, 2**25, -1]] = 1, 20, 300, -4000
+@pytest.mark.parametrize("dtype", ["<i8", ">i8"])
+def test_array_of_several_pieces(riffle, dtype):
+    items = 2**23 + 3
+    array = np.lib.format.open_memmap("big.npy", "w+", dtype, (items,))
+    array[[0, 2**23 - 1, 2**23, -1]] = 1, 20, 300, -4000
     array.flush()
     assert riffle.run("reduce", "big.npy", "--op=plus").stdout == "-3679\n"
     assert riffle.run("dot", "big.npy", "big.npy", "--semiring=max_plus").stdout == "600\n"

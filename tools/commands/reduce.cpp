@@ -14,11 +14,11 @@
 namespace riffle::cli {
 namespace {
 
-// The most of an array that a GPU holds at once.
-constexpr std::int64_t kPieceBytes = std::int64_t{1} << 28;
+// The most of an array that is copied at once, to a GPU or to swap its bytes.
+constexpr std::int64_t kPieceBytes = std::int64_t{1} << 26;
 
 Buffer piece_of(const Stream& stream, NpyColumn& array, std::int64_t first, std::int64_t count) {
-  const void* const items = array.native() + first * array.type().bytes();
+  const void* const items = array.native(first, count);
   const Device device = stream.device();
   if (device.info().host_memory) return device.view(items, array.type(), count);
   Buffer copy = stream.allocate(array.type(), count);

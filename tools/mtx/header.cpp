@@ -13,6 +13,7 @@ namespace {
 
 using namespace std::string_view_literals;
 
+constexpr std::string_view kBanner = "%%matrixmarket";
 constexpr std::array kObjectNames{"matrix"sv};
 constexpr std::array kFormatNames{"coordinate"sv, "array"sv};
 constexpr std::array kSymmetryNames{"general"sv, "symmetric"sv, "skew-symmetric"sv, "hermitian"sv};
@@ -55,7 +56,10 @@ void find_banner(Scanner& file) {
     file = {file.rest().substr(kByteOrderMark.size()), 1};
   for (; !file.rest().empty(); file.skip_line()) {
     const std::string_view word = file.word();
-    if (same_letters(word, "%%matrixmarket") || same_letters(word, "%matrixmarket")) return;
+    if (same_letters(word, kBanner) || same_letters(word, kBanner.substr(1))) return;
+    if (same_letters(word.substr(0, kBanner.size()), kBanner)) {
+      file.refuse(fmt::format("{} needs plain spaces between its words", quote_word(word)));
+    }
     if (word.empty() || word.starts_with('%')) continue;
     file.refuse(
         fmt::format("{} comes before any banner; a Matrix Market file starts with a line "

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <cstring>
 
+#include "tools/parallel.h"
+
 namespace riffle::cli {
 namespace {
 
@@ -114,12 +116,17 @@ const std::byte* NpyColumn::stored() {
   return data_;
 }
 
-const std::byte* NpyColumn::native() {
-  if (!header_.dtype.swapped) return stored();
-  if (native_.bytes().empty()) {
-    native_ = Mapping::anonymous(header_.data_bytes());
-    swap_bytes(type_.alignment(), stored(), native_.bytes());
-  }
+const std::byte* NpyColumn::native(std::int64_t first, std::int64_t count) {
+  const std::byte* const from = stored() + first * type_.bytes();
+  if (!header_.dtype.swapped) return from;
+  constexpr std::size_t kTaskBytes = std::size_t{1} << 21;
+  const std::size_t bytes = count * type_.bytes();
+  if (native_.bytes().size() < bytes) native_ = Mapping::anonymous(bytes);
+  run_tasks((bytes + kTaskBytes - 1) / kTaskBytes, [&](std::size_t task) {
+    const std::size_t at = task * kTaskBytes;
+    swap_bytes(type_.alignment(), from + at,
+               native_.bytes().subspan(at, std::min(kTaskBytes, bytes - at)));
+  });
   return native_.bytes().data();
 }
 

@@ -28,8 +28,9 @@ class NpyColumn {
   /// The rows, each contiguous and aligned, in the file's byte order. Only a file in Fortran order
   /// or with misaligned data is copied.
   const std::byte* stored();
-  /// The same in this machine's byte order.
-  const std::byte* native();
+  /// Some of the same in this machine's byte order, valid until the next call.
+  const std::byte* native(std::int64_t first, std::int64_t count);
+  const std::byte* native() { return native(0, rows_); }
 
  private:
   Mapping memory_;  ///< The file, or the copy that `stored` made.
