@@ -47,8 +47,8 @@ class Scanner {
   }
 
   void skip_line() {
-    while (at_ != end_ && *at_++ != '\n') {
-    }
+    while (at_ != end_ && *at_ != '\n') ++at_;
+    if (at_ != end_) ++at_;
     ++line_;
   }
 
