@@ -34,6 +34,14 @@ RIFFLE_INLINE To bit_cast(const From& from) {
   }
   return to;
 }
+// An array cannot be copied as a whole.
+template <class To, class Item, size_t Length>
+RIFFLE_INLINE To bit_cast(const Item (&from)[Length]) {
+  static_assert(sizeof(To) == sizeof from, "the type must have the size of the array");
+  To to;
+  RIFFLE_LIBM(memcpy)(&to, from, sizeof to);
+  return to;
+}
 
 // How the scalars that C++ lacks lie in memory, and the value that an operator sees for each.
 struct Bool {
