@@ -22,6 +22,13 @@ Scope read_scope(const detail::Text& text) {
   return static_cast<Scope>(detail::parse_word(text, "scope", kScopeNames));
 }
 
+// x, unless the scope has an axis.
+Dimension dimension_of(std::optional<Scope> scope) {
+  const int past =
+      static_cast<int>(scope.value_or(Scope::serial)) - static_cast<int>(Scope::block_x);
+  return past < 0 ? Dimension::x : static_cast<Dimension>(past % 3);
+}
+
 // "256", "1 wave" or "4 waves".
 BlockSize read_block_size(detail::Text text) {
   const std::size_t digits = text.value.find_first_not_of("+-0123456789");
@@ -117,7 +124,7 @@ std::ostream& operator<<(std::ostream& out, const Schedule& schedule) {
 Schedule detail::ScheduleEntry::over(const Schedule& base) const {
   Schedule result = scope ? Schedule(*scope) : base;
   if (dimension || block_size) {
-    GpuSchedule gpu = base.gpu().value_or(GpuSchedule{});
+    GpuSchedule gpu = base.gpu().value_or(GpuSchedule{dimension_of(base.scope())});
     gpu.dimension = dimension.value_or(gpu.dimension);
     if (block_size) gpu.block_size = block_size;
     result = gpu;

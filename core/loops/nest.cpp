@@ -137,8 +137,13 @@ void NestShape::check_argument_name(std::string_view argument) const {
 
 Extent tiles(Extent whole, std::int64_t size) {
   check_tile(size);
-  // Tiles of tiles. One that covers every extent serves for any larger.
-  if (__builtin_mul_overflow(whole.tile, size, &whole.tile)) whole.tile = INT64_MAX;
+  // `tile_of` could then mean the smaller tiles, or their items.
+  if (whole.tile != 1) {
+    refuse(
+        "tiles of {} cannot be cut into tiles of {}: cut the whole extent once, by their product",
+        whole.tile, size);
+  }
+  whole.tile = size;
   return whole;
 }
 

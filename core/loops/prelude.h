@@ -32,6 +32,12 @@ struct Item {
   // clang-format on
 };
 
+// The general `abs` would take it for an integer, and make -0 of 0.
+template <class Stored>
+RIFFLE_INLINE float abs(Item<Stored, float> item) {
+  return fabsf(item);
+}
+
 // A record: index it, or convert it to or from a struct of the same size.
 template <class T, size_t Length>
 struct Row {

@@ -71,6 +71,7 @@ CONFORMANCE_TEST(loop_binding, limits_of_the_device) {
 CONFORMANCE_TEST(loop_binding, bad_nests) {
   const auto make = [](const Loop& loop) { return LoopNest("bad", loop); };
   EXPECT_REFUSED(LoopNest("my kernel", two_loops({}, {})), "my kernel", "identifier");
+  EXPECT_REFUSED(tiles(tiles("n", 32), 4), "32", "4", "product");
   EXPECT_REFUSED(make({"i", "n - 1", {}, ";"}), "n - 1", "identifier");
   EXPECT_REFUSED(make({"i", 1, {}, " "}), "loop i", "empty");
   EXPECT_REFUSED(make({"j", 1, {}, {two_loops({}, {})}}), "name j is taken");

@@ -258,7 +258,7 @@ CONFORMANCE_TEST(loops, bodies_read_and_write_every_kind_of_item) {
       auto before = half[i];
       half[i] *= 3;
       half[i] += brain[i];
-      brain[i] = before;
+      brain[i] = copysign(before, abs(brain[i]));
       flags[i] = !flags[i] && on;
       auto pair = points[i];
       points[i] = pair;

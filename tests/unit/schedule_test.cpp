@@ -75,6 +75,7 @@ schedule:
   const auto loops = detail::load_config(site, root / "builtin").kernel_schedules.at({"toy", "k"});
   const Schedule coded = GpuSchedule{Dimension::y, 8, true};
   EXPECT_EQ(loops.at("i").value.over(coded), Schedule(GpuSchedule{Dimension::y, 4, true}));
+  EXPECT_EQ(loops.at("i").value.over(Scope::thread_z), Schedule(GpuSchedule{Dimension::z, 4}));
   EXPECT_TRUE(loops.at("i").origin.ends_with("site.yaml:5"));
   EXPECT_EQ(loops.at("j").value.over(coded), Schedule(Scope::openmp).with_nested_sync());
 }
