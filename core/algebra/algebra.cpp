@@ -104,9 +104,9 @@ Type Algebra::usual_accumulator(std::span<const Type> operands) const {
   }
   const bool picks = (kind == RIFFLE_MONOID_MIN || kind == RIFFLE_MONOID_MAX) && text_ == nullptr;
   if (alike && picks && !first.is_record()) return first;
-  // Text may subtract, and C++ makes an int of a narrow operand.
+  // Text may give a negative number, and an int64 holds any narrower operand too.
   const bool natural = all([&](Type type) {
-    return is_unsigned(type.scalar()) && (text_ == nullptr || type.alignment() >= 4);
+    return is_unsigned(type.scalar()) && (text_ == nullptr || type.alignment() == 8);
   });
   return natural ? Scalar::uint64 : Scalar::int64;
 }

@@ -296,5 +296,31 @@ CONFORMANCE_TEST(folds, bad_text_is_pointed_at) {
                "name the accumulator's type");
 }
 
+CONFORMANCE_TEST_FROM(normal, folds, a_usual_accumulator_never_spoils_what_text_gives) {
+  const auto expect_refused = [&](Type type, const Fold& fold, const char* cause) {
+    EXPECT_ERROR(compile_failed, reduce(context.stream, context.stream.allocate(type, 0), fold),
+                 cause, "name the accumulator's type");
+  };
+  expect_refused(int32, Monoid("hypot(a, b)", "0"), "a floating-point number");
+  expect_refused(float32, {Monoid("P{a.x + b.x}", "P{}", "struct P { float x; };"), Op("P{x}")},
+                 "a struct");
+  expect_refused(float32, {Monoid::plus(), Op("x > 0")}, "would round");
+  expect_refused(int32, {Monoid::max(), Op("hash(x)")}, "may not fit");
+  expect_refused(uint64, {Monoid::min(), Op("int64_t(x) - 1")}, "may not fit");
+}
+
+CONFORMANCE_TEST_FROM(normal, folds, a_monoid_may_use_any_names_and_an_infinite_identity) {
+  const Monoid least("combine(a, b)", "identity()", R"(
+      float identity() {
+        const uint16_t halves[]{0, 0x7f80};
+        return bit_cast<float>(halves);
+      }
+      int64_t combine(int64_t a, int64_t b) { return min(a, b); })");
+  const Stream& stream = context.stream;
+  EXPECT_EQ(
+      stream.download<std::int64_t>(exclusive_scan(stream, stream.upload(Rows{7, 3, 5}), least)),
+      (Rows{INT64_MAX, 7, 3}));
+}
+
 }  // namespace
 }  // namespace riffle::test

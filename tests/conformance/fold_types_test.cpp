@@ -142,6 +142,7 @@ CONFORMANCE_TEST_FROM(normal, fold_types, the_usual_accumulators) {
   EXPECT_EQ(scanned(float64, Monoid::logical_or()), "bool");
   EXPECT_EQ(scanned(uint8, Monoid("a + b", "0")), "uint64");
   EXPECT_EQ(scanned(uint8, {Monoid::min(), Op("x - 300")}), "int64");
+  EXPECT_EQ(scanned(uint32, {Monoid::min(), Op("x - 300LL")}), "int64");
   EXPECT_EQ(dot(stream, none(int32), none(float32), Semiring::plus_times()).type(), float64);
   EXPECT_EQ(dot(stream, none(float32), none(int8), Semiring::plus_pair()).type(), int64);
 }
