@@ -99,9 +99,8 @@ tuning:
     use: {merge_items: 64, search_ratio: 2, hold_entries: 4, hold_ratio: 16, hold_items: 3072}
   - match: *product
     use: {hold_loads: 3, path_items: 128}
-  # A second launch would leave the device idle while the first ends.
   - match: {<<: *product, max_items: 2097152}
-    use: {kernel: one_pass, merge_items: 32, window_bits: 16384, hold_lanes: 4, team_lanes: 4}
+    use: {merge_items: 32, window_bits: 16384, hold_lanes: 4}
 
   # ---- Reductions and scans ----
 

@@ -9,6 +9,7 @@
 #include <filesystem>
 #include <vector>
 
+#include "plugins/cuda/ptx.h"
 #include "plugins/gpu/rtc.h"
 
 namespace riffle::cuda {
@@ -49,6 +50,7 @@ class Nvrtc : public gpu::Compiler {
   // With `native` false the code is PTX, which the driver finishes for a device newer than NVRTC.
   Nvrtc(int arch, bool native)
       : native_(native),
+        fuses_wrongly_(arch >= 90),
         options_{fmt::format("--gpu-architecture={}_{}", native ? "sm" : "compute", arch),
                  "--std=c++17", "--device-as-default-execution-space", "--fmad=false"} {}
 
@@ -68,6 +70,10 @@ class Nvrtc : public gpu::Compiler {
     if (native_) options.emplace_back("--ptxas-options=-v");  // Logs registers and spills.
     const gpu::RtcProgram<Api> program(source, options);
     const std::string ptx = program.text(nvrtcGetPTXSize, nvrtcGetPTX);
+    // NVRTC takes no PTX back, so the driver assembles this.
+    if (const auto widened = fuses_wrongly_ ? widen_extremes(ptx) : std::nullopt) {
+      return {.code = *widened + '\0', .log = program.log(), .assembly = *widened};
+    }
     return {.code = native_ ? program.bytes(nvrtcGetCUBINSize, nvrtcGetCUBIN) : ptx + '\0',
             .log = program.log(),
             .assembly = ptx};
@@ -75,6 +81,7 @@ class Nvrtc : public gpu::Compiler {
 
  private:
   bool native_;
+  bool fuses_wrongly_;
   std::vector<std::string> options_;
 };
 

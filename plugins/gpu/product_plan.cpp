@@ -202,9 +202,9 @@ static_assert(sizeof(Split<Policy>::Pieces) <= 2 * {} && sizeof(Split<Policy>::S
       return {{"riffle_product_multiply", "multiply_groups<Policy, Groups::all>", block, blocks},
               classify};
     }
-    return {{"riffle_product_multiply", "multiply_groups<Policy, Groups::shared>", block, blocks},
+    return {{"riffle_product_multiply", "multiply_groups<Policy, Groups::first>", block, blocks},
             classify,
-            {"riffle_product_multiply_light", "multiply_groups<Policy, Groups::light>", plain,
+            {"riffle_product_multiply_light", "multiply_groups<Policy, Groups::second>", plain,
              light.min_blocks, 1}};
   }
 

@@ -33,7 +33,9 @@ CONFORMANCE_TEST(buckets_tuning, every_choice_with_many_tiles) {
 CONFORMANCE_TEST(buckets_tuning, every_instruction_set_splits_tiles) {
   const std::vector<Knob> knobs = context.device.knobs();
   const auto simd = std::ranges::find(knobs, "simd", &Knob::name);
-  if (simd == knobs.end()) GTEST_SKIP() << "the device has one instruction set";
+  if (simd == knobs.end())
+    return check(context.stream, kBucketed,
+                 by_ids(pair_table(), some_rows(), kFewBuckets, context.random));
   const std::vector<Type> types{Scalar::uint8, Scalar::int16, Scalar::float32, Scalar::int64,
                                 Type::record(3)};
   for (const std::int64_t buckets : {2, 3, 4, 7, 16, 200}) {

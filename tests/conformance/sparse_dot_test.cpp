@@ -28,7 +28,7 @@ void check_lengths(Context& context, const Ring& ring, double identity, const Po
     const std::vector<double> expected = reference_product(ring, problem).values;
     const SparseDot dot =
         sparse_dot(stream, upload_vector(stream, problem.a, ring.a),
-                   upload_vector(stream, problem.b, ring.b), ring.semiring, {.tuning = tuning});
+                   upload_vector(stream, problem.b, ring.b), ring.semiring, tuned(stream, tuning));
     EXPECT_EQ(stream.read<bool>(dot.present), !expected.empty()) << left << " with " << right;
     EXPECT_EQ(result_numbers(stream, dot.value)[0], expected.empty() ? identity : expected[0])
         << left << " with " << right;

@@ -132,10 +132,20 @@ HostMatrix download(const Stream& stream, const Product& product) {
   return host;
 }
 
+Options tuned(const Stream& stream, const Policy& tuning) {
+  const std::vector<Knob> knobs = stream.device().knobs();
+  for (const auto& [name, value] : tuning) {
+    if (std::ranges::find(knobs, name, &Knob::name) == knobs.end()) {
+      throw Error(ErrorCode::unsupported, "the plugin has no knob " + name);
+    }
+  }
+  return {.tuning = tuning};
+}
+
 testing::AssertionResult multiplies(const Stream& stream, const Ring& ring,
                                     const SparseProblem& problem, const Policy& tuning) {
   const auto [a, b, mask] = Operands(stream, ring, problem);
-  const Product product = masked_product(stream, a, b, mask, ring.semiring, {.tuning = tuning});
+  const Product product = masked_product(stream, a, b, mask, ring.semiring, tuned(stream, tuning));
   return same_matrix(download(stream, product), reference_product(ring, problem))
          << " with " << testing::PrintToString(tuning);
 }

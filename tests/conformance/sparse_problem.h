@@ -64,4 +64,7 @@ inline const Policy kSmallThresholds{{"merge_items", "8"}, {"search_ratio", "4"}
                                      {"path_items", "48"}, {"hold_entries", "3"},
                                      {"hold_items", "20"}, {"split_items", "200"}};
 
+// Throws ErrorCode::unsupported if the plugin lacks one of the knobs.
+Options tuned(const Stream& stream, const Policy& tuning);
+
 }  // namespace riffle::test

@@ -16,7 +16,7 @@ using Groups = std::map<std::string, std::int64_t>;
 Groups groups_of(const Stream& stream, const Ring& ring, const SparseProblem& problem,
                  const Policy& tuning) {
   const auto [a, b, mask] = Operands(stream, ring, problem);
-  const ProductProfile found = profile(stream, a, b, mask, ring.semiring, {.tuning = tuning});
+  const ProductProfile found = profile(stream, a, b, mask, ring.semiring, tuned(stream, tuning));
   Groups groups;
   std::int64_t entries = 0;
   for (const ProductProfile::Group& group : found.groups) {
@@ -192,7 +192,8 @@ void check_same_bits(Context& context, SparseProblem problem) {
     std::optional<Column> first;
     for (int run = 1; run <= scaled(2, 5); ++run) {
       if (has_teams) tuning["threads"] = std::to_string(run);
-      const Product product = masked_product(stream, a, b, mask, ring.semiring, {.tuning = tuning});
+      const Product product =
+          masked_product(stream, a, b, mask, ring.semiring, tuned(stream, tuning));
       const Column values = download(stream, product.matrix(stream).values());
       EXPECT_TRUE(same_rows({values}, {first.value_or(values)}));
       first = values;
@@ -227,7 +228,7 @@ CONFORMANCE_TEST(sparse_product, the_callers_outputs_and_scratch) {
   const Guarded values = arena.allocate(float32, shape.entries);
   const ProductBuffers output{arena.allocate(int32, shape.rows + 1).buffer(), indices.buffer(),
                               values.buffer(), arena.allocate(int64, 1).buffer()};
-  Options options{.tuning = kSmallThresholds};
+  Options options = tuned(stream, kSmallThresholds);
   const std::size_t bytes = scratch_bytes(context.device, shape, ring.semiring, options);
   EXPECT_EQ(explain(context.device, shape, ring.semiring, options).scratch_bytes, bytes);
   const auto run = [&] {

@@ -2,6 +2,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <numeric>
 
 #include "tests/conformance/call.h"
 
@@ -89,6 +90,15 @@ CONFORMANCE_TEST_FROM(normal, text, reads_several_of_the_columns_that_move) {
   for (const Variant& variant : {kReversed, kUnordered, kCopy, kCount}) {
     check(context.stream, variant, problem, {.skew = 5});
   }
+}
+
+// CUDA 13.0's assembler gets this wrong for sm_90, if it is left to.
+CONFORMANCE_TEST_FROM(normal, text, tests_a_narrow_minimum) {
+  const Op op("uint8_t(min(x, uint16_t(255))) == 255");
+  std::vector<std::uint16_t> items(1 << 16);
+  std::iota(items.begin(), items.end(), 0);
+  const Stream& stream = context.stream;
+  EXPECT_EQ(stream.read(count(stream, stream.upload(items), op)), (1 << 16) - 255);
 }
 
 CONFORMANCE_TEST(text, may_read_no_column) {

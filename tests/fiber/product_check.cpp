@@ -58,7 +58,7 @@ using Counting = SampleProduct<4, true>;
 
 template void classify_entries<Counting>(const Arguments<Counting>&);
 template void multiply_groups<Counting, Groups::all>(const Arguments<Counting>&);
-template void multiply_groups<SampleProduct<4, false>, Groups::shared>(const Arguments<Counting>&);
+template void multiply_groups<SampleProduct<4, false>, Groups::first>(const Arguments<Counting>&);
 template void multiply_groups<SampleProduct<0, false>, Groups::all>(const Arguments<Counting>&);
 template void sparse_dot<SampleProduct<4, false, true>>(const Arguments<Counting>&);
 

@@ -47,14 +47,14 @@ class TaskEntries {
 
   template <Groups Served>
   RIFFLE_INLINE void run_sparse(riffle_sparse::Method method) {
-    if (Served != Groups::light && method == riffle_sparse::kHeldRow) {
+    if (Served != Groups::second && method == riffle_sparse::kHeldRow) {
       hold_rows();
-    } else if (Served != Groups::light && method == riffle_sparse::kMergePath) {
+    } else if (Served != Groups::second && method == riffle_sparse::kMergePath) {
       in_turns<kWave>(0, count_,
                       [&](const Rows& rows) { return dots_.merge_path(rows, room().staged); });
-    } else if (Served != Groups::shared && method == riffle_sparse::kWave) {
+    } else if (method == riffle_sparse::kWave) {
       in_turns<kWave>(0, count_, [&](const Rows& rows) { return dots_.intersect(rows); });
-    } else if (Served != Groups::shared) {
+    } else {
       by_teams();
     }
   }
@@ -130,19 +130,29 @@ class TaskEntries {
   Sum<Policy> sum_ = Sum<Policy>::none();
 };
 
+// A bit for each method that this launch runs.
+template <Groups Served>
+RIFFLE_INLINE u32 served_methods(const ProductJob& job) {
+  using riffle_sparse::Method;
+  constexpr u32 kLight = 1U << Method::kMerge | 1U << Method::kSearch | 1U << Method::kWave;
+  if (Served == Groups::all) return job.chosen;
+  const i64 light = job.groups[Method::kMergePath] - job.groups[Method::kMerge] +
+                    job.groups[Method::kHeldRow] - job.groups[Method::kWave];
+  const u32 left = 4 * light > job.mask.entries ? kLight : 0;
+  return job.chosen & (Served == Groups::first ? ~left : left);
+}
+
 template <class Policy, Groups Served>
 RIFFLE_INLINE void multiply_groups(const Arguments<Policy>& arguments) {
   using riffle_sparse::Method;
-  constexpr u32 kShared = 1U << Method::kHeldRow | 1U << Method::kMergePath | 1U << Method::kSplit;
-  constexpr u32 kServed =
-      Served == Groups::all ? ~0U : (Served == Groups::shared ? kShared : ~kShared);
   const ProductJob& job = arguments.job;
   const Dots<Policy> dots{{arguments}};
-  const u32 chosen = job.chosen & kServed;
   await_previous_kernel();
+  const u32 chosen = served_methods<Served>(job);
+  if (chosen == 0) return;
 
   const Tasks<Policy> tasks(job, chosen);
-  if ((chosen >> Method::kSplit & 1) != 0) {
+  if (Served != Groups::second && (chosen >> Method::kSplit & 1) != 0) {
     const i64 first = job.groups[Method::kSplit];
     const i64 count = job.groups[Method::kSplit + 1] - first;
     if (count != 0) Split<Policy>(dots, job.order + first, count).run();

@@ -35,8 +35,10 @@ struct ProductJob : Job {
 // The groups that one launch multiplies.
 enum class Groups {
   all,
-  shared,  // Those whose methods use shared memory.
-  light,   // The others, which gain from more waves and a larger cache.
+  // A pair of launches. The methods that use no shared memory gain from more waves and a larger
+  // cache, so the second takes them, if they have enough entries to repay the wait for the first.
+  first,
+  second,
 };
 
 // The items of each row that a lane merges before its wave loads more.
