@@ -56,7 +56,7 @@ void run_race(benchmark::State& state, const Race& race, double target) {
 class RatioReporter : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context&) override {
-    fmt::print("{:<44}{:>10}{:>10}{:>10}{:>7}{:>7}\n", "microseconds", "riffle", "peer", "copy",
+    fmt::print("{:<44}{:>12}{:>12}{:>10}{:>7}{:>7}\n", "microseconds", "riffle", "peer", "copy",
                "ratio", "target");
     return true;
   }
@@ -66,7 +66,7 @@ class RatioReporter : public benchmark::BenchmarkReporter {
       if (run.counters.empty()) continue;
       const auto value = [&](const char* name) { return run.counters.at(name).value; };
       const char* verdict = value("ratio") >= value("target") ? "met" : "missed";
-      fmt::print("{:<44}{:>10.2f}{:>10.2f}{:>10.2f}{:>7.2f}{:>7.2f} {:<7}{}\n",
+      fmt::print("{:<44}{:>12.2f}{:>12.2f}{:>10.2f}{:>7.2f}{:>7.2f} {:<7}{}\n",
                  run.run_name.function_name, value("riffle_us"), value("peer_us"), value("copy_us"),
                  value("ratio"), value("target"), value("right") == 0 ? "WRONG" : verdict,
                  run.report_label);

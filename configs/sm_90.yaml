@@ -77,11 +77,15 @@ tuning:
   # Short runs waste the memory's bursts, so many digits want the largest tiles.
   - match: {<<: *buckets, item_bytes: 8, max_columns: 1, min_buckets: 65, min_items: 33554432}
     use: {items_per_thread: 32, min_blocks: 1}
+  - match: {<<: *buckets, item_bytes: 4, max_columns: 1, min_buckets: 65, min_items: 33554432}
+    use: {block_threads: 512, items_per_thread: 48, min_blocks: 1, load_path: streaming}
   - match: {<<: *buckets, max_buckets: 32, min_items: 4194305}
     use: {bucket_store: runs, load_path: streaming}
   # These take two passes of 32 digits.
   - match: {<<: *buckets, min_buckets: 257, max_buckets: 1024, min_items: 4194305}
     use: {bucket_store: runs, load_path: streaming}
+  - match: {<<: *buckets, item_bytes: 4, max_columns: 1, min_buckets: 257, max_buckets: 1024, min_items: 33554432}
+    use: {block_threads: 384, items_per_thread: 32, min_blocks: 2}
   - match: {<<: *buckets, item_bytes: 8, min_buckets: 257, max_buckets: 1024, min_items: 33554432}
     use: {items_per_thread: 16, min_blocks: 2}
   - match: {<<: *buckets, min_item_bytes: 5}
