@@ -105,7 +105,9 @@ Type Algebra::usual_accumulator(std::span<const Type> operands) const {
   const bool picks = (kind == RIFFLE_MONOID_MIN || kind == RIFFLE_MONOID_MAX) && text_ == nullptr;
   if (alike && picks && !first.is_record()) return first;
   // Text may give a negative number, and an int64 holds any narrower operand too.
+  const bool has_uint64 = std::ranges::count(operands, Type(Scalar::uint64)) != 0;
   const bool natural = all([&](Type type) {
+    if (type == Scalar::boolean) return has_uint64;
     return is_unsigned(type.scalar()) && (text_ == nullptr || type.alignment() == 8);
   });
   return natural ? Scalar::uint64 : Scalar::int64;

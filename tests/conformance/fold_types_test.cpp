@@ -147,6 +147,14 @@ CONFORMANCE_TEST_FROM(normal, fold_types, the_usual_accumulators) {
   EXPECT_EQ(dot(stream, none(float32), none(int8), Semiring::plus_pair()).type(), int64);
 }
 
+CONFORMANCE_TEST_FROM(normal, fold_types, flags_keep_a_uint64_unsigned) {
+  const Stream& stream = context.stream;
+  const Buffer numbers = stream.upload(std::vector<std::uint64_t>{UINT64_MAX - 5, 7, 2});
+  const Buffer flags = stream.upload(std::vector<std::uint8_t>{1, 0, 1}).as(boolean);
+  EXPECT_EQ(stream.read<std::uint64_t>(dot(stream, numbers, flags, Semiring::plus_times())),
+            UINT64_MAX - 3);
+}
+
 CONFORMANCE_TEST(fold_numbers, infinities_nan_zeros_and_no_items) {
   const Number inf = INFINITY;
   struct Row {
