@@ -15,3 +15,4 @@ target_compile_definitions(riffle PRIVATE RIFFLE_VERSION="${PROJECT_VERSION}")
 target_include_directories(riffle PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(riffle PRIVATE riffle_internal riffle_cache riffle_config Boost::headers
   fmt::fmt PkgConfig::xxhash Threads::Threads ${CMAKE_DL_LIBS})
+riffle_precompile(riffle <boost/container/small_vector.hpp>)

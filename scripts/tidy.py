@@ -63,6 +63,10 @@ def read_sources(build: Path) -> list[Source]:
     for entry in json.loads((build / "compile_commands.json").read_text()):
         path, words = Path(entry["file"]), shlex.split(entry["command"])
         if path.suffix in (".c", ".cpp") and not path.resolve().is_relative_to(build):
+            if "-Winvalid-pch" in words:  # Clang cannot read GCC's precompiled header.
+                first = words.index("-Winvalid-pch")
+                last = max(i for i, word in enumerate(words) if word.endswith("cmake_pch.hxx"))
+                del words[first : last + 1]
             at = words.index("-o")
             built = Path(entry["directory"], words[at + 1])
             sources.setdefault(path, Source(path, tuple(words[:at]), built))
@@ -73,14 +77,13 @@ def join(batch: list[Source]) -> str:
     texts = [source.path.read_text() for source in batch]
     taken: set[str] = set()
     for number, text in enumerate(texts):
-        own = "".join(
-            rf"|(?<=\b{part}::)" for part in re.findall(r"^namespace riffle::(\w+)", text, re.M)
-        )
+        spaces = re.findall(r"^namespace (?:riffle::)?(\w+) \{", text, re.M)
+        own = "".join(rf"|(?<=\b{space}::)" for space in set(spaces) - {"riffle"})
         private = "".join(PRIVATE_PART.findall(text))
         names = {"main", *("".join(match) for match in DECLARED.findall(private))}
         # A private function may overload a public one, so it keeps its name if it can.
         for name in names:
-            if name in taken or not name.islower():
+            if len(batch) > 1 and (name in taken or not name.islower()):
                 use = rf"(?:(?<![\w.:>/]){own}){name}\b"
                 texts[number] = re.sub(use, f"{name}{number}", texts[number])
         taken |= names

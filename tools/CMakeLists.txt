@@ -7,3 +7,4 @@ add_executable(riffle_cli ${sources})
 set_target_properties(riffle_cli PROPERTIES OUTPUT_NAME riffle)
 target_link_libraries(riffle_cli PRIVATE riffle riffle_internal CLI11::CLI11 fmt::fmt
   nlohmann_json::nlohmann_json OpenMP::OpenMP_CXX Threads::Threads)
+riffle_precompile(riffle_cli <nlohmann/json.hpp>)

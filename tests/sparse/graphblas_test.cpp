@@ -18,7 +18,7 @@ std::string device_name = "auto";
 int rounds = 3;
 std::uint64_t seed = 0;
 
-void check(GrB_Info status) {
+void require(GrB_Info status) {
   if (status != GrB_SUCCESS)
     throw std::runtime_error(fmt::format("GraphBLAS gave {}", int{status}));
 }
@@ -51,26 +51,26 @@ constexpr int kBool = 10;
 class Reference {
  public:
   Reference(GrB_Type type, const HostMatrix& host) {
-    check(GrB_Matrix_new(&matrix, type, host.rows(), host.columns));
+    require(GrB_Matrix_new(&matrix, type, host.rows(), host.columns));
     if (host.entries() == 0) return;
     std::vector<GrB_Index> rows;
     for (std::int64_t row = 0; row < host.rows(); ++row) rows.resize(host.offsets[row + 1], row);
     const std::vector<GrB_Index> columns(host.indices.begin(), host.indices.end());
-    check(GrB_Matrix_build_FP64(matrix, rows.data(), columns.data(), host.values.data(),
-                                rows.size(), GrB_FIRST_FP64));
+    require(GrB_Matrix_build_FP64(matrix, rows.data(), columns.data(), host.values.data(),
+                                  rows.size(), GrB_FIRST_FP64));
   }
   Reference(const Reference&) = delete;
   Reference& operator=(const Reference&) = delete;
   ~Reference() { GrB_Matrix_free(&matrix); }
 
   HostMatrix entries(const HostMatrix& shape) const {
-    check(GrB_Matrix_wait(matrix, GrB_MATERIALIZE));  // Sorts each row.
+    require(GrB_Matrix_wait(matrix, GrB_MATERIALIZE));  // Sorts each row.
     GrB_Index count = shape.entries() + 1;
     std::vector<GrB_Index> rows(count);
     std::vector<GrB_Index> columns(count);
     HostMatrix host{shape.columns, Rows(shape.offsets.size()), {}, std::vector<double>(count)};
-    check(GrB_Matrix_extractTuples_FP64(rows.data(), columns.data(), host.values.data(), &count,
-                                        matrix));
+    require(GrB_Matrix_extractTuples_FP64(rows.data(), columns.data(), host.values.data(), &count,
+                                          matrix));
     host.values.resize(count);
     host.indices.assign(columns.begin(), columns.begin() + static_cast<std::ptrdiff_t>(count));
     for (GrB_Index at = 0; at < count; ++at) ++host.offsets[rows[at] + 1];
@@ -122,9 +122,9 @@ void check_round(const Stream& stream, std::size_t semiring, Random& random) {
   const bool valued = draw(random, 0, 1) == 1;
 
   const Reference theirs(output.type, {columns, Rows(rows + 1)});
-  check(GrB_mxm(theirs.matrix, Reference(mask.type, mask.host).matrix, nullptr,
-                inner.semirings[semiring], Reference(a.type, a.host).matrix,
-                Reference(b.type, b.host).matrix, valued ? GrB_DESC_T1 : GrB_DESC_ST1));
+  require(GrB_mxm(theirs.matrix, Reference(mask.type, mask.host).matrix, nullptr,
+                  inner.semirings[semiring], Reference(a.type, a.host).matrix,
+                  Reference(b.type, b.host).matrix, valued ? GrB_DESC_T1 : GrB_DESC_ST1));
   const Product ours = masked_product(
       stream, a.ours, b.ours, valued ? Mask::valued(mask.ours) : Mask(mask.ours),
       Semiring::named(kSemiringNames[semiring]).on(operand, operand).in(operand).to(output.scalar));
@@ -151,8 +151,8 @@ TEST(graphblas, combines_repeated_triplets_alike) {
                                    {"min", GrB_MIN_FP64},
                                    {"max", GrB_MAX_FP64}}) {
     const Reference theirs(GrB_FP64, {shape.columns, shape.offsets});
-    check(GrB_Matrix_build_FP64(theirs.matrix, rows.data(), columns.data(), values.data(),
-                                values.size(), op));
+    require(GrB_Matrix_build_FP64(theirs.matrix, rows.data(), columns.data(), values.data(),
+                                  values.size(), op));
     const Matrix ours =
         Matrix::from_triplets(stream, shape.rows(), shape.columns, entries, Monoid::named(monoid));
     EXPECT_TRUE(same_matrix(download(stream, ours), theirs.entries(shape))) << monoid;
@@ -181,7 +181,7 @@ int main(int argc, char** argv) try {
                  "Products for each semiring; a GPU compiles each");
   app.add_option("--seed", riffle::test::seed, "Varies the matrices and their types");
   CLI11_PARSE(app, argc, argv);
-  riffle::test::check(GrB_init(GrB_NONBLOCKING));
+  riffle::test::require(GrB_init(GrB_NONBLOCKING));
   return RUN_ALL_TESTS();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "riffle_graphblas_tests: %s\n", error.what());
